@@ -1,5 +1,12 @@
 package matrix
 
+import (
+	"fmt"
+	"slices"
+
+	"github.com/circa/circa/internal/kernel"
+)
+
 // Float is the element type of a matrix.
 type Float interface{ float32 | float64 }
 
@@ -29,4 +36,102 @@ func (m Dense[T]) Slice(top, bottom, left, right int) Dense[T] {
 		view.Data = m.Data[top*m.Stride+left : (bottom-1)*m.Stride+right]
 	}
 	return view
+}
+
+// At returns element (i, j).
+func (m Dense[T]) At(i, j int) T { return m.Row(i)[j] }
+
+// Set changes element (i, j).
+func (m Dense[T]) Set(i, j int, value T) { m.Row(i)[j] = value }
+
+// Clone returns a copy with no gaps between its rows.
+func (m Dense[T]) Clone() Dense[T] { return Convert[T](m) }
+
+// Transpose returns mᵀ in a new matrix.
+func (m Dense[T]) Transpose() Dense[T] {
+	const tile = 32
+	t := NewDense[T](m.Cols, m.Rows)
+	for top := 0; top < m.Rows; top += tile {
+		for j := range m.Cols {
+			out := t.Row(j)
+			for i := top; i < min(top+tile, m.Rows); i++ {
+				out[i] = m.Data[i*m.Stride+j]
+			}
+		}
+	}
+	return t
+}
+
+// Identity returns the n × n identity matrix.
+func Identity[T Float](n int) Dense[T] {
+	m := NewDense[T](n, n)
+	for i := range n {
+		m.Set(i, i, 1)
+	}
+	return m
+}
+
+// Convert returns a copy of m with elements of type T.
+func Convert[T, S Float](m Dense[S]) Dense[T] {
+	out := NewDense[T](m.Rows, m.Cols)
+	Copy(out, m)
+	return out
+}
+
+// Copy copies src to dst, which has the same shape.
+func Copy[T, S Float](dst Dense[T], src Dense[S]) {
+	for i := 0; i < src.Rows && src.Cols > 0; i++ {
+		out := dst.Row(i)
+		for j, v := range src.Row(i) {
+			out[j] = T(v)
+		}
+	}
+}
+
+// Validate reports a shape that the data does not fill, or the first cell that is NaN or infinite.
+// Rows and columns are counted from 0.
+func (m Dense[T]) Validate() error {
+	if err := m.ValidateShape(); err != nil || m.Cols == 0 {
+		return err
+	}
+	for i := range m.Rows {
+		if j := firstNonFinite(m.Row(i)); j >= 0 {
+			return &CellError{Row: i, Col: j, Value: float64(m.At(i, j))}
+		}
+	}
+	return nil
+}
+
+// ValidateShape is the part of Validate that reads no element.
+func (m Dense[T]) ValidateShape() error {
+	switch {
+	case m.Rows < 0 || m.Cols < 0:
+		return fmt.Errorf("a matrix cannot be %d × %d", m.Rows, m.Cols)
+	case m.Rows == 0 || m.Cols == 0:
+		return nil
+	case m.Stride < m.Cols:
+		return fmt.Errorf("the stride is %d, less than the %d columns", m.Stride, m.Cols)
+	case len(m.Data) < m.Cols || (len(m.Data)-m.Cols)/m.Stride < m.Rows-1:
+		return fmt.Errorf("%d elements do not fill a %d × %d matrix of stride %d", len(m.Data), m.Rows, m.Cols, m.Stride)
+	}
+	return nil
+}
+
+// CellError names a cell that is NaN or infinite. Row and Col count from 0.
+type CellError struct {
+	Row, Col int
+	Value    float64
+}
+
+func (e *CellError) Error() string {
+	return fmt.Sprintf("row %d, column %d (counting from 0) is %v; every cell must be a finite number", e.Row, e.Col, e.Value)
+}
+
+// firstNonFinite returns the index of the first NaN or infinity, or −1.
+func firstNonFinite[T Float](x []T) int {
+	// The sum of squares is far quicker than a scan, and is finite only if every element is.
+	if s := kernel.Dot(x, x); s-s == 0 {
+		return -1
+	}
+	return slices.IndexFunc(x, func(v T) bool { return v-v != 0 })
 }

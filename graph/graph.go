@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"iter"
+
 	"github.com/circa/circa/internal/parallel"
 	"github.com/circa/circa/matrix"
 )
@@ -67,6 +69,26 @@ func WeightAt(weights []float64, i int) float64 {
 		return 1
 	}
 	return weights[i]
+}
+
+// Edge joins two vertices.
+type Edge struct {
+	From, To int
+	Weight   float64
+}
+
+// All yields each edge once, with From < To, in ascending order.
+func (g *Graph) All() iter.Seq[Edge] {
+	return func(yield func(Edge) bool) {
+		for v := range g.Vertices() {
+			neighbors, weights := g.Neighbors(v)
+			for i, u := range neighbors {
+				if v < int(u) && !yield(Edge{v, int(u), WeightAt(weights, i)}) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Degrees returns the total weight of the edges at each vertex.

@@ -1,0 +1,84 @@
+package matrix
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// FromEntries returns the sparse matrix that has val[p] at (row[p], col[p]), counting from 0.
+// The entries come in any order, and those of one cell add up.
+func FromEntries[T Float](rows, cols int, row, col []int32, val []T) (Sparse[T], error) {
+	switch {
+	case rows < 0 || cols < 0 || max(rows, cols) > math.MaxInt32:
+		return Sparse[T]{}, fmt.Errorf("a sparse matrix cannot be %d × %d; each side must be from 0 to %d", rows, cols, math.MaxInt32)
+	case len(row) != len(val) || len(col) != len(val):
+		return Sparse[T]{}, fmt.Errorf("there are %d row numbers and %d column numbers for %d values", len(row), len(col), len(val))
+	}
+	// next[i+1] is where row i's next value goes; once all are placed, it is where the row ends.
+	next := make([]int, rows+2)
+	for p, i := range row {
+		if j := col[p]; i < 0 || int(i) >= rows || j < 0 || int(j) >= cols {
+			return Sparse[T]{}, fmt.Errorf("row %d, column %d (counting from 0) is outside a %d × %d matrix", i, j, rows, cols)
+		}
+		next[int(i)+2]++
+	}
+	for i := 2; i < len(next); i++ {
+		next[i] += next[i-1]
+	}
+	m := Sparse[T]{Rows: rows, Cols: cols, Start: next[:rows+1], Col: make([]int32, len(val)), Val: make([]T, len(val))}
+	for p, i := range row {
+		at := &next[int(i)+1]
+		m.Col[*at], m.Val[*at] = col[p], val[p]
+		*at++
+	}
+	m.SortRows()
+	return m, nil
+}
+
+// SortRows makes the columns of each row ascend, in place, and adds up the values of a column
+// that a row names twice. Val must not be nil.
+func (m *Sparse[T]) SortRows() {
+	type entry struct {
+		col int32
+		val T
+	}
+	var entries []entry
+	kept := 0
+	for i := range m.Rows {
+		cols, values := m.Row(i)
+		moved := m.Start[i] != kept
+		m.Start[i] = kept
+		if !moved && ascending(cols) {
+			kept += len(cols)
+			continue
+		}
+		entries = entries[:0]
+		for p, j := range cols {
+			entries = append(entries, entry{j, values[p]})
+		}
+		slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.col, b.col) })
+		for p, e := range entries {
+			if p > 0 && e.col == entries[p-1].col {
+				m.Val[kept-1] += e.val
+				continue
+			}
+			m.Col[kept], m.Val[kept] = e.col, e.val
+			kept++
+		}
+	}
+	if m.Rows > 0 {
+		m.Start[m.Rows] = kept
+	}
+	m.Col, m.Val = m.Col[:kept], m.Val[:kept]
+}
+
+func ascending(cols []int32) bool {
+	for p := 1; p < len(cols); p++ {
+		if cols[p] <= cols[p-1] {
+			return false
+		}
+	}
+	return true
+}

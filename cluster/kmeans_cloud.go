@@ -1,0 +1,168 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sort"
+
+	"github.com/circa/circa/graph"
+	"github.com/circa/circa/internal/kernel"
+	"github.com/circa/circa/internal/parallel"
+	"github.com/circa/circa/matrix"
+)
+
+// cloud is a set of weighted points, read centred and at unit scale, so that distances
+// taken from inner products neither lose their digits to an offset nor overflow.
+type cloud[T matrix.Float] struct {
+	matrix.Dense[T]
+	weights []float64
+	mean    []float64
+	scale   float64
+}
+
+func newCloud[T matrix.Float](points matrix.Dense[T], weights []float64) (*cloud[T], error) {
+	if points.Cols == 0 {
+		return nil, errors.New("the points have no coordinates")
+	}
+	if weights != nil && len(weights) != points.Rows {
+		return nil, fmt.Errorf("there are %d weights for %d points", len(weights), points.Rows)
+	}
+	for i, w := range weights {
+		if !(w > 0 && w < infinity) {
+			return nil, fmt.Errorf("point %d has weight %v; weights must be positive and finite", i, w)
+		}
+	}
+	c := &cloud[T]{Dense: points, weights: weights, mean: make([]float64, points.Cols)}
+	largest := c.findMean()
+	if !(largest < infinity) {
+		return nil, points.Validate()
+	}
+	_, exponent := math.Frexp(largest)
+	c.scale = math.Ldexp(1, min(-exponent, 1000))
+	return c, nil
+}
+
+// findMean returns the largest magnitude of a coordinate, or +Inf if one is not finite.
+func (c *cloud[T]) findMean() (largest float64) {
+	const grain = 1 << 14
+	sums, share := matrix.NewDense[float64](parallel.Pieces(c.Rows, grain), c.Cols), 1/float64(c.Rows)
+	peaks := make([]float64, sums.Rows)
+	parallel.Ranges(c.Rows, grain, func(lo, hi int) {
+		sum, peak := make([]float64, c.Cols), 0.0
+		for i := lo; i < hi; i++ {
+			for j, x := range c.Row(i) {
+				sum[j] += share * float64(x)
+				if size := math.Abs(float64(x)); size > peak {
+					peak = size
+				}
+			}
+		}
+		copy(sums.Row(lo/grain), sum)
+		peaks[lo/grain] = peak
+	})
+	for piece := range sums.Rows {
+		kernel.Axpy(1, sums.Row(piece), c.mean)
+	}
+	if slices.ContainsFunc(c.mean, math.IsNaN) {
+		return infinity
+	}
+	return slices.Max(peaks)
+}
+
+func (c *cloud[T]) weight(i int) float64 { return graph.WeightAt(c.weights, i) }
+
+// load writes point i into dst.
+func (c *cloud[T]) load(dst []float64, i int) {
+	row := c.Row(i)
+	dst, mean, scale := dst[:len(row)], c.mean[:len(row)], c.scale
+	for j, x := range row {
+		dst[j] = (float64(x) - mean[j]) * scale
+	}
+}
+
+// sample returns one point from each of size equal stretches, or c itself if that saves little.
+func (c *cloud[T]) sample(size int, random *rand.Rand) *cloud[T] {
+	if c.Rows <= 2*size {
+		return c
+	}
+	s := &cloud[T]{Dense: matrix.NewDense[T](size, c.Cols), weights: make([]float64, size), mean: c.mean, scale: c.scale}
+	for i := range size {
+		lo, hi := i*c.Rows/size, (i+1)*c.Rows/size
+		chosen := lo + random.IntN(hi-lo)
+		copy(s.Row(i), c.Row(chosen))
+		s.weights[i] = c.weight(chosen)
+	}
+	return s
+}
+
+// spreadCenters is greedy k-means++: each centre is the best of a few points drawn in proportion
+// to their squared distance from the centres so far. It stops early if the context ends.
+func (c *cloud[T]) spreadCenters(ctx context.Context, k int, random *rand.Rand) matrix.Dense[float64] {
+	points, norms, cost := matrix.NewDense[float64](c.Rows, c.Cols), make([]float64, c.Rows), make([]float64, c.Rows)
+	for i := range c.Rows {
+		c.load(points.Row(i), i)
+		norms[i], cost[i] = kernel.Dot(points.Row(i), points.Row(i)), c.weight(i)
+	}
+	columns, trials := points.Transpose(), 2+int(math.Log(float64(k)))
+	centers, drawn := matrix.NewDense[float64](k, c.Cols), matrix.NewDense[float64](trials, c.Cols)
+	costs, cumulative := matrix.NewDense[float64](trials, c.Rows), make([]float64, c.Rows)
+	for center := 0; center < k && ctx.Err() == nil; center++ {
+		accumulate(cumulative, cost)
+		for trial := range trials {
+			copy(drawn.Row(trial), points.Row(draw(cumulative, random)))
+		}
+		matrix.GemmSerial(-2, drawn.AsIs(), columns.AsIs(), 0, costs)
+		if center == 0 {
+			cost, trials = slices.Repeat([]float64{infinity}, c.Rows), 1
+		}
+		best, least := 0, infinity
+		for trial := range trials {
+			if total := c.costWith(costs.Row(trial), drawn.Row(trial), norms, cost); total < least {
+				best, least = trial, total
+			}
+		}
+		copy(centers.Row(center), drawn.Row(best))
+		copy(cost, costs.Row(best))
+		trials = drawn.Rows
+	}
+	return centers
+}
+
+// costWith turns products, which holds −2·x·center for each point x, into what each point
+// would cost if center were added, and returns the total.
+func (c *cloud[T]) costWith(products, center, norms, cost []float64) (total float64) {
+	own := kernel.Dot(center, center)
+	for i, product := range products {
+		products[i] = min(cost[i], c.weight(i)*math.Abs(norms[i]+own+product))
+		total += products[i]
+	}
+	return total
+}
+
+func accumulate(cumulative, terms []float64) {
+	total := 0.0
+	for i, term := range terms {
+		total += term
+		cumulative[i] = total
+	}
+}
+
+// draw picks an index in proportion to the terms whose running sums are given.
+func draw(cumulative []float64, random *rand.Rand) int {
+	last := len(cumulative) - 1
+	target := random.Float64() * cumulative[last]
+	return sort.Search(last, func(i int) bool { return cumulative[i] > target })
+}
+
+func squaredDistance(x, y []float64) (sum float64) {
+	y = y[:len(x)]
+	for j := range x {
+		d := x[j] - y[j]
+		sum += d * d
+	}
+	return sum
+}

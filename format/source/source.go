@@ -1,0 +1,215 @@
+// Package source opens the bytes that every reader starts from: a file or a pipe, compressed or
+// not. It cuts text into chunks of whole lines for parallel work, and maps binary data into memory.
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/circa/circa/progress"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// Source is one input, decompressed. Reading it reports progress to the context that it was
+// opened with, and fails with that context's error once it is cancelled.
+type Source struct {
+	// Name is how messages refer to the input.
+	Name string
+	// Live makes readers pass on lines as they arrive and not wait for a full chunk.
+	// Chunk edges then depend on timing.
+	Live bool
+
+	ctx     context.Context
+	r       io.Reader
+	peeked  []byte
+	readErr error
+	text    bool
+	regular bool
+	plain   *os.File // set while the content is all of one uncompressed file
+	size    int64
+	closers []func() error
+}
+
+// Open opens a file, or standard input if path is Stdin.
+func Open(ctx context.Context, path string) (*Source, error) {
+	if path == Stdin {
+		return New(ctx, "standard input", os.Stdin)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, named(path, err)
+	}
+	s, err := New(ctx, path, file)
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	s.closers = append([]func() error{file.Close}, s.closers...)
+	return s, nil
+}
+
+// New reads from r, which it does not close. The name's extension gives the format.
+func New(ctx context.Context, name string, r io.Reader) (*Source, error) {
+	s := &Source{Name: name, ctx: ctx}
+	if file, ok := r.(*os.File); ok {
+		info, err := file.Stat()
+		if err != nil {
+			return nil, named(name, err)
+		}
+		if info.IsDir() {
+			return nil, &Error{Name: name, Err: errors.New("is a directory; name the files in it")}
+		}
+		if s.regular = info.Mode().IsRegular(); !s.regular {
+			r = &interruptible{ctx: ctx, r: file}
+		} else if offset, err := file.Seek(0, io.SeekCurrent); err == nil && offset == 0 {
+			s.plain, s.size = file, info.Size()
+		}
+	}
+	s.r = &watched{ctx: ctx, r: r, stage: s.stage(), total: s.size}
+	if err := s.decompress(); err != nil {
+		return nil, named(name, err)
+	}
+	return s, nil
+}
+
+func (s *Source) stage() string { return "reading " + filepath.Base(s.Name) }
+
+// Ext returns a path's extension in lower case, without the dot or a compression suffix:
+// "csv" for data.CSV.gz.
+func Ext(path string) string {
+	path = strings.ToLower(path)
+	if ext := filepath.Ext(path); slices.Contains(compressionSuffixes, ext) {
+		path = strings.TrimSuffix(path, ext)
+	}
+	return strings.TrimPrefix(filepath.Ext(path), ".")
+}
+
+// Ext returns the extension of the source's name.
+func (s *Source) Ext() string { return Ext(s.Name) }
+
+// IsPipe reports whether the input is anything but a regular file, so cannot be opened again.
+func (s *Source) IsPipe() bool { return !s.regular }
+
+// Size returns the length of the content, which is known only for an uncompressed file.
+func (s *Source) Size() (size int64, known bool) { return s.size, s.plain != nil }
+
+// Read returns io.EOF, the context's error, or an *Error.
+func (s *Source) Read(p []byte) (int, error) {
+	if len(s.peeked) > 0 {
+		n := copy(p, s.peeked)
+		s.peeked = s.peeked[n:]
+		return n, nil
+	}
+	if s.readErr != nil {
+		return 0, s.readErr
+	}
+	n, err := s.r.Read(p)
+	s.readErr = named(s.Name, err)
+	return n, s.readErr
+}
+
+// Peek returns the next n bytes without consuming them, or fewer if the input ends or fails
+// first. A later Read reports the failure.
+func (s *Source) Peek(n int) []byte {
+	head, _ := s.PeekUntil(func(head []byte) bool { return len(head) >= n })
+	return head[:min(n, len(head))]
+}
+
+// PeekUntil looks ahead until enough accepts the bytes so far, and may return more than that.
+// If the input ends or fails first, err is io.EOF or the failure.
+func (s *Source) PeekUntil(enough func(head []byte) bool) (head []byte, err error) {
+	for !enough(s.peeked) {
+		if s.readErr != nil {
+			return s.peeked, s.readErr
+		}
+		if len(s.peeked) == cap(s.peeked) {
+			s.peeked = slices.Grow(s.peeked, max(len(s.peeked), 4096))
+		}
+		n, err := s.r.Read(s.peeked[len(s.peeked):cap(s.peeked)])
+		s.peeked, s.readErr = s.peeked[:len(s.peeked)+n], named(s.Name, err)
+	}
+	return s.peeked, nil
+}
+
+// Skip consumes n bytes that were peeked.
+func (s *Source) Skip(n int) { s.peeked = s.peeked[n:] }
+
+// Close releases the file, the decompressor and any mapping or temporary copy.
+func (s *Source) Close() error {
+	var errs []error
+	for _, release := range slices.Backward(s.closers) {
+		errs = append(errs, release())
+	}
+	s.closers = nil
+	return errors.Join(errs...)
+}
+
+// detach hands over the unread content, for a filter whose output will take its place.
+func (s *Source) detach() io.Reader {
+	rest := &Source{Name: s.Name, r: s.r, peeked: s.peeked, readErr: s.readErr}
+	s.r, s.peeked, s.readErr = nil, nil, nil
+	return rest
+}
+
+// Error is a fault in an input.
+type Error struct {
+	Name string
+	// Line counts from 1. It is 0 where no line is at fault.
+	Line int
+	Err  error
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return fmt.Sprintf("%s: %v", e.Name, e.Err)
+	}
+	return fmt.Sprintf("%s, line %d: %v", e.Name, e.Line, e.Err)
+}
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// Errorf returns an *Error for a line of this input, or for the whole of it if line is 0.
+func (s *Source) Errorf(line int, format string, args ...any) error {
+	return &Error{Name: s.Name, Line: line, Err: fmt.Errorf(format, args...)}
+}
+
+func named(name string, err error) error {
+	if err == nil || errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) {
+		return err
+	}
+	if _, ok := errors.AsType[*Error](err); ok {
+		return err
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		// Not wrapped: callers of io.ReadFull take that error for the end of the input.
+		err = errors.New("the compressed data is cut short")
+	}
+	return &Error{Name: name, Err: err}
+}
+
+type watched struct {
+	ctx         context.Context
+	r           io.Reader
+	stage       string
+	done, total int64
+}
+
+func (w *watched) Read(p []byte) (int, error) {
+	if err := progress.Report(w.ctx, w.stage, w.done, w.total); err != nil {
+		return 0, err
+	}
+	n, err := w.r.Read(p)
+	w.done += int64(n)
+	return n, err
+}

@@ -1,0 +1,166 @@
+package table
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// record is a row of the head.
+type record struct {
+	cells  []string // trimmed
+	offset int
+	line   int // counted from 0 at the head's start
+	quoted bool
+}
+
+// sample is the head as one dialect reads it.
+type sample struct {
+	dialect
+	records []record
+	// end is where the records end.
+	end int
+	// width is the commonest number of fields, and regular the number of records that have it.
+	width, regular int
+}
+
+const sampleRecords = 500
+
+func readSample(head []byte, d dialect) sample {
+	s := sample{dialect: d}
+	if whole := d.whole(head); whole > 0 {
+		head = head[:whole]
+	}
+	split, widths := splitter{dialect: d}, map[int]int{}
+	for line := 0; s.end < len(head) && len(s.records) < sampleRecords; line++ {
+		rest := head[s.end:]
+		if d.isComment(rest) {
+			s.end += bytes.IndexByte(rest, '\n') + 1
+			continue
+		}
+		n := split.split(rest)
+		if !allBlank(split.fields) {
+			r := record{cells: make([]string, len(split.fields)), offset: s.end, line: line, quoted: rest[0] == '"'}
+			for i, field := range split.fields {
+				r.cells[i] = string(bytes.TrimSpace(field))
+			}
+			s.records = append(s.records, r)
+			// The later wins a tie, since titles come first.
+			if width := len(r.cells); !split.badQuote {
+				if widths[width]++; widths[width] >= s.regular {
+					s.width, s.regular = width, widths[width]
+				}
+			}
+		}
+		s.end += n
+		line += split.breaks
+	}
+	return s
+}
+
+var delimiterNames = map[byte]string{',': "commas", ';': "semicolons", '\t': "tabs", '|': "bars", Blanks: "spaces"}
+
+// chooseDelimiter reads the head with each usual delimiter and keeps the likeliest reading.
+func (t *Table) chooseDelimiter(head []byte) sample {
+	read := func(delimiter byte) sample { return readSample(head, dialect{delimiter, t.options.Comments}) }
+	if t.options.Delimiter != 0 {
+		return read(t.options.Delimiter)
+	}
+	expected, named := map[string]byte{"csv": ',', "tsv": '\t', "tab": '\t'}[t.options.Format]
+	if !named {
+		expected = '\t'
+	}
+	best := read(expected)
+	bestMerit := t.merit(best)
+	for _, delimiter := range []byte{'\t', ',', ';', '|', Blanks} {
+		if delimiter == expected || bytes.IndexByte(head, delimiter) < 0 {
+			continue
+		}
+		s := read(delimiter)
+		// In a file that calls itself CSV, spaces between words are text.
+		if s.width < 2 || (named && delimiter == Blanks && s.numericShare() < 1) {
+			continue
+		}
+		if merit := t.merit(s); slices.Compare(merit, bestMerit) > 0 {
+			best, bestMerit = s, merit
+		}
+	}
+	if named && best.delimiter != expected {
+		t.notef("the fields are separated by %s", delimiterNames[best.delimiter])
+	}
+	// Files that mix tabs and spaces between numbers are common.
+	if !named && best.delimiter == '\t' && best.numericShare() == 1 && !best.hasSpacesOrGaps() {
+		best.delimiter = Blanks
+	}
+	return best
+}
+
+// merit ranks readings: by the wanted columns found, then by having columns at all, by how many
+// rows agree on their number, and by how many cells are numbers.
+func (t *Table) merit(s sample) []float64 {
+	found := 0.0
+	if at := s.findNames(t.wantedNames()); at >= 0 {
+		if found = 1; len(s.records[at].cells) == s.width {
+			found = 2
+		}
+	}
+	divided := 0.0
+	if s.width > 1 {
+		divided = 1
+	}
+	numeric := s.numericShare()
+	if s.delimiter == Blanks && numeric < 1 {
+		numeric = 0 // "Route 66" is one cell
+	}
+	return []float64{found, divided, float64(s.regular) / float64(max(len(s.records), 1)), numeric}
+}
+
+// numericShare is the share of numbers among the cells of the later half of the records,
+// which is clear of any title or header.
+func (s sample) numericShare() float64 {
+	numbers, cells := 0, 0
+	for _, r := range s.records[len(s.records)/2:] {
+		for _, cell := range r.cells {
+			if cells++; LooksNumeric(cell) {
+				numbers++
+			}
+		}
+	}
+	return float64(numbers) / float64(max(cells, 1))
+}
+
+func (s sample) hasSpacesOrGaps() bool {
+	return slices.ContainsFunc(s.records, func(r record) bool {
+		return slices.ContainsFunc(r.cells, func(cell string) bool { return cell == "" || strings.Contains(cell, " ") })
+	})
+}
+
+// wantedNames returns the wanted columns that are not positions or ranges of them.
+func (t *Table) wantedNames() []string {
+	if t.options.Header == HeaderAbsent {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(t.options.Wanted), func(ref string) bool {
+		_, err := strconv.Atoi(strings.NewReplacer("-", "", ":", "", "..", "").Replace(ref))
+		return err == nil
+	})
+}
+
+// findNames returns the first record near the top that has one of the names, or −1.
+// One of the table's width is preferred, since a title may mention a name too.
+func (s sample) findNames(names []string) int {
+	found := -1
+	for i, r := range s.records[:min(len(s.records), maxTitleRows+1)] {
+		has := slices.ContainsFunc(names, func(name string) bool {
+			return slices.ContainsFunc(r.cells, func(cell string) bool { return sameName(cell, name) })
+		})
+		if has && len(r.cells) == s.width {
+			return i
+		}
+		if has && found < 0 {
+			found = i
+		}
+	}
+	return found
+}

@@ -1,0 +1,169 @@
+package table
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/circa/circa/internal/escape"
+)
+
+// Errors that Number wraps.
+var (
+	ErrMissing   = errors.New("is empty, NaN or infinite")
+	ErrNotNumber = errors.New("is not a number")
+	ErrAmbiguous = errors.New("could have a decimal comma or a thousands separator; say which with --decimal ',' or --decimal '.'")
+)
+
+var missingWords = []string{"", "na", "nan", "-nan", "n/a", "#n/a", "<na>", "null", "none", `\n`, "?", "-"}
+
+// IsMissing reports whether a cell is empty or one of the usual words for no value.
+func IsMissing(cell string) bool {
+	cell = strings.TrimSpace(cell)
+	return len(cell) <= 4 && slices.Contains(missingWords, strings.ToLower(cell))
+}
+
+// Number returns the finite number in a cell, with the table's decimal mark and any thousands separators.
+func (t *Table) Number(cell []byte) (float64, error) {
+	if value, ok := shortDecimal(cell, cmp.Or(t.decimal, '.')); ok {
+		return value, nil
+	}
+	value, err := parseNumber(string(cell), t.decimal)
+	if err != nil {
+		return 0, fmt.Errorf("%s %w", escape.Quote(string(cell)), err)
+	}
+	return value, nil
+}
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// shortDecimal reads up to 15 digits. They and the power of ten are exact, so one division rounds correctly.
+func shortDecimal(cell []byte, mark byte) (float64, bool) {
+	negative := len(cell) > 0 && cell[0] == '-'
+	if negative {
+		cell = cell[1:]
+	}
+	if len(cell) == 0 || len(cell) >= len(powersOfTen) {
+		return 0, false
+	}
+	digits, places := int64(0), 0
+	for i, b := range cell {
+		switch {
+		case b-'0' <= 9:
+			digits = 10*digits + int64(b-'0')
+		case b == mark && places == 0 && i < len(cell)-1:
+			places = len(cell) - 1 - i
+		default:
+			return 0, false
+		}
+	}
+	value := float64(digits) / powersOfTen[places]
+	if negative {
+		value = -value
+	}
+	return value, true
+}
+
+// parseNumber reads a cell whose decimal mark is '.', ',' or, if 0, unknown.
+func parseNumber(cell string, decimal byte) (float64, error) {
+	cell = strings.TrimSpace(cell)
+	value, ok := parsePlain(cell)
+	if !ok || (decimal == ',' && strings.Contains(cell, ".")) {
+		if IsMissing(cell) {
+			return 0, ErrMissing
+		}
+		withPoint, pointOK := parseMarked(cell, '.')
+		withComma, commaOK := parseMarked(cell, ',')
+		switch {
+		case pointOK && commaOK && withPoint != withComma && decimal == 0:
+			return 0, ErrAmbiguous
+		case commaOK && (decimal == ',' || !pointOK):
+			value = withComma
+		case pointOK:
+			value = withPoint
+		default:
+			return 0, ErrNotNumber
+		}
+	}
+	if math.IsNaN(value) || math.IsInf(value, 0) {
+		return 0, ErrMissing
+	}
+	return value, nil
+}
+
+// parsePlain is strconv.ParseFloat without Go's hexadecimal and underscored forms.
+func parsePlain(cell string) (float64, bool) {
+	value, err := strconv.ParseFloat(cell, 64)
+	return value, (err == nil || errors.Is(err, strconv.ErrRange)) && strings.IndexByte(cell, '_') < 0 &&
+		strings.IndexByte(cell, 'x') < 0 && strings.IndexByte(cell, 'X') < 0
+}
+
+var grouped = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(([.,'’\x{a0}\x{202f} ])\d{3})+$`)
+})
+
+// parseMarked reads a cell with the given decimal mark, and any other mark between thousands.
+func parseMarked(cell string, mark byte) (float64, bool) {
+	whole, fraction, hasMark := strings.Cut(strings.ReplaceAll(cell, "−", "-"), string(mark))
+	if strings.ContainsAny(whole, ".,'’\u00a0\u202f ") {
+		match := grouped().FindStringSubmatch(whole)
+		if match == nil {
+			return 0, false
+		}
+		if whole = strings.ReplaceAll(whole, match[2], ""); strings.Contains(whole, ".") {
+			return 0, false
+		}
+	}
+	if hasMark {
+		whole += "." + fraction
+	}
+	return parsePlain(whole)
+}
+
+// LooksNumeric reports whether a cell is meant as a number, even one that Number refuses,
+// such as "$5" or "12%". A column of those is an error, and not text to be left out.
+func LooksNumeric(cell string) bool {
+	if _, ok := shortDecimal([]byte(cell), '.'); ok {
+		return true
+	}
+	cell = strings.Trim(cell, "$€£¥%() \t\u00a0")
+	if cell == "" || (cell[0] > '9' && !strings.HasPrefix(cell, "−") && !strings.EqualFold(cell, "inf")) {
+		return false
+	}
+	_, err := parseNumber(strings.Replace(cell, "-$", "-", 1), '.')
+	return err == nil || (errors.Is(err, ErrMissing) && !IsMissing(cell))
+}
+
+// chooseDecimal settles the decimal mark from the cells that can be read in only one way.
+func (t *Table) chooseDecimal() {
+	if t.decimal = t.options.Decimal; t.decimal != 0 {
+		return
+	}
+	points, commas := 0, 0
+	for _, row := range t.Sample {
+		for _, cell := range row {
+			if !strings.ContainsAny(cell, ".,") || !LooksNumeric(cell) {
+				continue
+			}
+			_, pointOK := parseMarked(cell, '.')
+			_, commaOK := parseMarked(cell, ',')
+			if pointOK && !commaOK {
+				points++
+			} else if commaOK && !pointOK {
+				commas++
+			}
+		}
+	}
+	if commas > points {
+		t.decimal = ','
+		t.notef("numbers were read with decimal commas")
+	} else if points > 0 && commas == 0 {
+		t.decimal = '.'
+	}
+}

@@ -1,0 +1,111 @@
+package envelope
+
+import (
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+)
+
+// Fixed is a type that is saved at its own size, little-endian.
+type Fixed interface {
+	bool | uint8 | uint16 | uint32 | uint64 | int8 | int32 | int64 | float32 | float64
+}
+
+// Writer builds a saved file, field by field.
+type Writer struct{ data []byte }
+
+// NewWriter starts a file of the given kind. Each kind counts its own versions from 1.
+func NewWriter(kind string, version uint16) *Writer {
+	w := &Writer{data: []byte(Magic)}
+	w.Text(kind)
+	Put(w, version)
+	return w
+}
+
+// Put appends one value.
+func Put[T Fixed](w *Writer, value T) {
+	w.data, _ = binary.Append(w.data, binary.LittleEndian, value) // cannot fail on a Fixed
+}
+
+// PutSlice appends a uint64 count and the values.
+func PutSlice[T Fixed](w *Writer, values []T) {
+	Put(w, uint64(len(values)))
+	w.data, _ = binary.Append(w.data, binary.LittleEndian, values)
+}
+
+// Text appends a uint32 length and the bytes.
+func (w *Writer) Text(text string) {
+	Put(w, uint32(len(text)))
+	w.data = append(w.data, text...)
+}
+
+// Seal appends the checksum and returns the file.
+func (w *Writer) Seal() []byte {
+	return binary.LittleEndian.AppendUint32(w.data, crc32.Checksum(w.data, castagnoli))
+}
+
+// Reader reads fields in the order written. After a fault it returns zeros, and Close reports it.
+type Reader struct {
+	// Version is that of the kind's format.
+	Version uint16
+
+	rest []byte
+	err  error
+}
+
+// Get reads one value.
+func Get[T Fixed](r *Reader) (value T) {
+	if data := r.take(1, binary.Size(value)); r.err == nil {
+		_, r.err = binary.Decode(data, binary.LittleEndian, &value)
+	}
+	return value
+}
+
+// GetSlice reads what PutSlice wrote. It never allocates more than the file holds.
+func GetSlice[T Fixed](r *Reader) []T {
+	count := Get[uint64](r)
+	data := r.take(count, binary.Size(*new(T)))
+	if r.err != nil {
+		return nil
+	}
+	values := make([]T, count)
+	_, r.err = binary.Decode(data, binary.LittleEndian, values)
+	return values
+}
+
+// Text reads what Writer.Text wrote.
+func (r *Reader) Text() string { return string(r.take(uint64(Get[uint32](r)), 1)) }
+
+// Count reads a uint64 that counts the records to come, each at least recordSize bytes long.
+func (r *Reader) Count(recordSize int) int {
+	count := Get[uint64](r)
+	if !r.holds(count, recordSize) {
+		return 0
+	}
+	return int(count)
+}
+
+// Check marks the file as damaged, for the reason given, unless ok. It reports whether all is well so far.
+func (r *Reader) Check(ok bool, reason string) bool {
+	if !ok && r.err == nil {
+		r.err = fmt.Errorf("%w: %s", ErrDamaged, reason)
+	}
+	return r.err == nil
+}
+
+// Close returns the first fault. Bytes left unread are one.
+func (r *Reader) Close() error {
+	r.Check(len(r.rest) == 0, "it has bytes after its last field")
+	return r.err
+}
+
+func (r *Reader) holds(count uint64, size int) bool {
+	return r.Check(count <= uint64(len(r.rest)/size), "a field claims more than the file holds")
+}
+
+func (r *Reader) take(count uint64, size int) (data []byte) {
+	if r.holds(count, size) {
+		data, r.rest = r.rest[:int(count)*size], r.rest[int(count)*size:]
+	}
+	return data
+}

@@ -113,3 +113,6 @@ func (f *File) failed(err error) error {
 	}
 	return fmt.Errorf("cannot write %s: %w", f.path, err)
 }
+
+// Stdout returns standard output as a File, which needs no Commit.
+func Stdout() *File { return &File{path: "standard output", file: os.Stdout} }

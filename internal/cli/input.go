@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/circa/circa/format/source"
+	"github.com/circa/circa/format/table"
+)
+
+// files returns the command's arguments, or standard input if it has none.
+func (r *run) files() []string {
+	if len(r.args) == 0 {
+		return []string{source.Stdin}
+	}
+	return r.args
+}
+
+// open opens an input. It is closed after the answer is delivered, if not before.
+func (r *run) open(path string) (*source.Source, error) {
+	if len(r.args) == 0 && path == source.Stdin && term.IsTerminal(int(os.Stdin.Fd())) {
+		return nil, usagef("name a FILE, pipe data in, or give - to type it")
+	}
+	src, err := source.Open(r.ctx, path)
+	if err == nil {
+		r.sources = append(r.sources, src)
+	}
+	return src, err
+}
+
+func (r *run) closeSources() {
+	for _, src := range r.sources {
+		_ = src.Close() // only read, so nothing can be lost
+	}
+}
+
+// inputFlag adds a flag that names a file to read, which no output may then overwrite.
+func inputFlag(cmd *cobra.Command, path *string, name, usage string) {
+	cmd.Flags().StringVar(path, name, "", usage)
+	markInput(cmd, name)
+}
+
+// markInput is inputFlag for a flag that is already defined, perhaps with several values.
+func markInput(cmd *cobra.Command, name string) {
+	_ = cmd.Flags().SetAnnotation(name, inputAnnotation, nil)
+}
+
+// tableFlags adds the flags that say how to read the input. Options.Format gets --format, one of formats.
+func tableFlags(cmd *cobra.Command, options *table.Options, formats ...string) {
+	flags := cmd.Flags()
+	choiceFlag(cmd, &options.Format, "format", "the input's format, if not its extension", formats...)
+	header := func(name string, choice table.Header, usage string) {
+		flags.BoolFunc(name, usage, func(value string) error {
+			if value != "true" {
+				return errors.New("it takes no value")
+			}
+			options.Header = choice
+			return nil
+		})
+	}
+	header("header", table.HeaderPresent, "the first row names the columns")
+	header("no-header", table.HeaderAbsent, "the first row is data")
+	cmd.MarkFlagsMutuallyExclusive("header", "no-header")
+	flags.Func("delimiter", "the `character` between fields, or tab, or space (default: found from the data)", func(text string) error {
+		if named, ok := map[string]string{"tab": "\t", `\t`: "\t", "space": " "}[text]; ok {
+			text = named
+		}
+		if len(text) != 1 {
+			return errors.New("it must be one character, tab or space")
+		}
+		options.Delimiter = text[0]
+		return nil
+	})
+	flags.Func("decimal", "the decimal `mark`, . or , (default: found from the data)", func(text string) error {
+		if text != "." && text != "," {
+			return errors.New("it must be . or ,")
+		}
+		options.Decimal = text[0]
+		return nil
+	})
+	flags.BoolVar(&options.SkipBad, "skip-bad", false, "count and skip malformed rows, which are otherwise errors")
+}

@@ -1,0 +1,192 @@
+package cli
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/circa/circa/format/source"
+	"github.com/circa/circa/format/table"
+	"github.com/circa/circa/internal/atomicfile"
+)
+
+const (
+	inputAnnotation   = "circa-input"
+	outputAnnotation  = "circa-output" // holds the extensions allowed
+	summaryAnnotation = "circa-summary"
+
+	stdoutPath = "-"
+)
+
+var tableFormats = []string{"csv", "tsv", "jsonl"}
+
+// outputFlag adds a flag that names a file to write, with one of the extensions. The first is
+// also the format of standard output (-) and of devices. Outputs are checked before any work starts.
+func outputFlag(cmd *cobra.Command, path *string, name, shorthand, usage string, extensions ...string) {
+	flags := cmd.Flags()
+	flags.StringVarP(path, name, shorthand, "", fmt.Sprintf("%s (%s)", usage, strings.Join(extensions, ", ")))
+	_ = flags.SetAnnotation(name, outputAnnotation, extensions)
+	_ = cmd.MarkFlagFilename(name, extensions...)
+	if slices.Contains(extensions, "csv") && flags.Lookup("raw") == nil {
+		flags.Bool("raw", false, "in CSV and TSV output, leave text that a spreadsheet would run as a formula")
+	}
+}
+
+// summaryFlag is outputFlag for a merged summary, which may replace one of those that went into it.
+func summaryFlag(cmd *cobra.Command, path *string, name, usage string, extensions ...string) {
+	outputFlag(cmd, path, name, "", usage, extensions...)
+	_ = cmd.Flags().SetAnnotation(name, summaryAnnotation, nil)
+}
+
+// outputFormat returns the format of an output's extension, or the fallback if it has none.
+func outputFormat(path, fallback string) string {
+	if ext := filepath.Ext(path); ext != "" {
+		return strings.ToLower(ext[1:])
+	}
+	return fallback
+}
+
+func (r *run) checkOutputs() error {
+	inputs := slices.Clone(r.files())
+	var outputs []*pflag.Flag
+	r.cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if _, ok := flag.Annotations[outputAnnotation]; ok {
+			outputs = append(outputs, flag)
+		} else if _, ok := flag.Annotations[inputAnnotation]; !ok {
+			return
+		} else if several, ok := flag.Value.(pflag.SliceValue); ok {
+			inputs = append(inputs, several.GetSlice()...)
+		} else {
+			inputs = append(inputs, flag.Value.String())
+		}
+	})
+	for i, flag := range outputs {
+		for _, other := range outputs[:i] {
+			if samePlace(flag.Value.String(), other.Value.String()) {
+				return usagef("--%s and --%s both write to %s", other.Name, flag.Name, flag.Value)
+			}
+		}
+		if err := checkOutput(flag, inputs); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkOutput(flag *pflag.Flag, inputs []string) error {
+	path, extensions := flag.Value.String(), flag.Annotations[outputAnnotation]
+	info, err := os.Stat(path)
+	if path == stdoutPath || (err == nil && !info.Mode().IsRegular() && !info.IsDir()) || isFile(os.Stdout, info) {
+		return nil
+	}
+	_, merges := flag.Annotations[summaryAnnotation]
+	known := slices.Contains(extensions, outputFormat(path, ""))
+	for _, input := range inputs {
+		if same := samePlace(input, path) || (input == source.Stdin && isFile(os.Stdin, info)); same && (!merges || !known) {
+			return usagef("--%s %s would overwrite an input", flag.Name, path)
+		}
+	}
+	if !known {
+		return usagef("--%s %s: the name must end in .%s", flag.Name, path, strings.Join(extensions, ", ."))
+	}
+	probe, err := atomicfile.Create(path)
+	if err == nil {
+		probe.Discard()
+	}
+	return err
+}
+
+func isFile(file *os.File, info fs.FileInfo) bool {
+	own, err := file.Stat()
+	return err == nil && info != nil && os.SameFile(own, info)
+}
+
+// samePlace reports whether two paths name one file, which need not exist yet.
+func samePlace(a, b string) bool {
+	exists := func(a, b string) bool {
+		infoA, errA := os.Stat(a)
+		infoB, errB := os.Stat(b)
+		return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	}
+	return exists(a, b) || (filepath.Base(a) == filepath.Base(b) && exists(filepath.Dir(a), filepath.Dir(b)))
+}
+
+// create starts an output, unbuffered. It appears when the answer is delivered.
+func (r *run) create(path string) (*atomicfile.File, error) {
+	if info, _ := os.Stat(path); path == stdoutPath || isFile(os.Stdout, info) {
+		r.bulkOnStdout = true
+		r.meter.close()
+		return atomicfile.Stdout(), nil
+	}
+	r.outputsLock.Lock()
+	defer r.outputsLock.Unlock()
+	file, err := atomicfile.Create(path)
+	if err == nil {
+		r.outputs = append(r.outputs, file)
+	}
+	return file, err
+}
+
+// writeBytes makes an output of data.
+func (r *run) writeBytes(path string, data []byte) error {
+	file, err := r.create(path)
+	if err == nil {
+		_, err = file.Write(data)
+	}
+	return err
+}
+
+// writeTable makes an output of the rows that fill writes, in the format of the path's extension.
+func (r *run) writeTable(path string, columns []string, fill func(*table.Writer) error) error {
+	file, err := r.create(path)
+	if err != nil {
+		return err
+	}
+	w, err := table.NewWriter(file, outputFormat(path, tableFormats[0]), columns)
+	if err != nil {
+		return err
+	}
+	w.Raw = r.raw()
+	if err := fill(w); err != nil {
+		return err
+	}
+	err = w.Flush()
+	r.noteNeutralised(path, w.Neutralised)
+	return err
+}
+
+func (r *run) raw() bool {
+	raw, _ := r.cmd.Flags().GetBool("raw")
+	return raw
+}
+
+func (r *run) noteNeutralised(path string, cells int) {
+	if cells > 0 {
+		r.notices = append(r.notices, fmt.Sprintf(
+			"%s: cells given a leading ' so that a spreadsheet will not run them as formulas: %d; --raw turns this off", path, cells))
+	}
+}
+
+func (r *run) commitOutputs() error {
+	r.outputsLock.Lock()
+	defer r.outputsLock.Unlock()
+	err := atomicfile.Commit(r.outputs...)
+	if err == nil {
+		r.outputs = nil
+	}
+	return err
+}
+
+// discardOutputs keeps the lock, so that abandoned work can neither create nor commit a file before the exit.
+func (r *run) discardOutputs() {
+	r.outputsLock.Lock()
+	for _, file := range r.outputs {
+		file.Discard()
+	}
+}

@@ -18,23 +18,15 @@ func (m Dense[T]) Less(shift []float64) Factor[T] {
 }
 
 // T returns the transpose of f.
-func (f Factor[T]) T() Factor[T] {
-	f.operand.Trans = !f.operand.Trans
-	return f
-}
+func (f Factor[T]) T() Factor[T] { return Factor[T]{f.operand.T()} }
 
 // Mul sets dst to a·b.
 func Mul[T, A, B Float](dst Dense[T], a Dense[A], b Dense[B]) { Gemm(1, a.AsIs(), b.AsIs(), 0, dst) }
 
 // Product returns a·b in a new matrix.
 func Product[T Float](a, b Factor[T]) Dense[T] {
-	rows, cols := a.operand.Rows, b.operand.Cols
-	if a.operand.Trans {
-		rows = a.operand.Cols
-	}
-	if b.operand.Trans {
-		cols = b.operand.Rows
-	}
+	rows, _ := a.operand.Dims()
+	_, cols := b.operand.Dims()
 	c := NewDense[T](rows, cols)
 	Gemm(1, a, b, 0, c)
 	return c

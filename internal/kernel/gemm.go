@@ -10,90 +10,112 @@ type Operand[T Float] struct {
 	Trans bool
 }
 
-func (o Operand[T]) dims() (rows, cols int) {
+// Dims returns the shape after any transposition.
+func (o Operand[T]) Dims() (rows, cols int) {
 	if o.Trans {
 		return o.Cols, o.Rows
 	}
 	return o.Rows, o.Cols
 }
 
-func (o Operand[T]) at(i, j int) float64 {
-	if o.Trans {
-		i, j = j, i
-	}
-	if o.Shift != nil {
-		return float64(o.Data[i*o.Stride+j]) - o.Shift[j]
-	}
-	return float64(o.Data[i*o.Stride+j])
+// T returns the transpose of o.
+func (o Operand[T]) T() Operand[T] {
+	o.Trans = !o.Trans
+	return o
 }
 
 // Gemm sets c to alpha·a·b + beta·c.
 func Gemm[T, A, B Float](alpha T, a Operand[A], b Operand[B], beta T, c Matrix[T]) {
-	m, k := a.dims()
-	bRows, n := b.dims()
-	mustFit(m, k, bRows, n, c.Rows, c.Cols)
-	c.scale(beta)
-	if m == 0 || n == 0 {
-		return
-	}
-	line := make([]T, n)
-	for p := range k {
-		for j := range line {
-			line[j] = T(b.at(p, j))
-		}
-		for i := range m {
-			Axpy(alpha*T(a.at(i, p)), line, c.row(i))
-		}
-	}
+	product[T, A, B]{alpha: alpha, a: a, b: b}.into(beta, c, parallel.Workers())
 }
 
 // GemmSerial is Gemm on the caller's thread, with the same result.
 func GemmSerial[T, A, B Float](alpha T, a Operand[A], b Operand[B], beta T, c Matrix[T]) {
-	Gemm(alpha, a, b, beta, c)
+	product[T, A, B]{alpha: alpha, a: a, b: b}.into(beta, c, 1)
 }
 
 // Syrk sets the symmetric c to alpha·a·aᵀ + beta·c.
 func Syrk[T, A Float](alpha T, a Operand[A], beta T, c Matrix[T]) {
-	b := a
-	b.Trans = !a.Trans
-	Gemm(alpha, a, b, beta, c)
+	SyrkUpper(alpha, a, beta, c)
+	c.mirror()
 }
 
-// SparseMul sets dst to a·x.
-func SparseMul[T, V Float](dst Matrix[T], a Sparse[V], x Matrix[T]) {
-	mustFit(a.Rows, a.Cols, x.Rows, x.Cols, dst.Rows, dst.Cols)
-	if dst.Cols == 0 {
+// SyrkUpper is Syrk for the upper triangle alone. It spoils the rest of c.
+func SyrkUpper[T, A Float](alpha T, a Operand[A], beta T, c Matrix[T]) {
+	product[T, A, A]{alpha: alpha, a: a, b: a.T(), upper: true}.into(beta, c, parallel.Workers())
+}
+
+type product[T, A, B Float] struct {
+	alpha T
+	a     Operand[A]
+	b     Operand[B]
+	upper bool
+}
+
+// span is the range [lo, hi).
+type span struct{ lo, hi int }
+
+func (s span) len() int { return s.hi - s.lo }
+
+// piece returns the i-th run of the given length in [0, n).
+func piece(i, length, n int) span { return span{i * length, min((i+1)*length, n)} }
+
+// evenLength returns the length, a multiple of unit, that cuts n into at most count like runs.
+func evenLength(n, count, unit int) int { return roundUp(parallel.Pieces(n, count), unit) }
+
+const (
+	// threadedWork is the number of multiplications that repays waking another thread.
+	threadedWork = 1 << 20
+	// tasksPerThread evens out threads that run at different speeds.
+	tasksPerThread = 4
+	// leastTaskRows repays the packing of b, which every task does for itself.
+	leastTaskRows = 16 * stripRows
+
+	// A long sum with a small result is cut into layers, which are added up in order.
+	leastLayerDepth = 2048
+	mostLayers      = 64
+	mostLayerCells  = 1 << 18
+)
+
+// into cuts the product into tasks. Only the layers affect rounding, and they depend on the shape alone.
+func (p product[T, A, B]) into(beta T, c Matrix[T], threads int) {
+	m, k := p.a.Dims()
+	bRows, n := p.b.Dims()
+	mustFit(m, k, bRows, n, c.Rows, c.Cols)
+	if c.empty() || k == 0 {
+		c.scale(beta)
 		return
 	}
-	parallel.Ranges(a.Rows, 1024, func(lo, hi int) {
-		SparseMulRows(Matrix[T]{hi - lo, dst.Cols, dst.Stride, dst.Data[lo*dst.Stride:]}, a, lo, x)
+	if m*k*max(n, panelWidth[T]()) < threadedWork {
+		threads = 1
+	}
+	depth := evenLength(k, max(1, min(k/leastLayerDepth, mostLayers, mostLayerCells/(m*n))), 1)
+	layers := withSpares(c, parallel.Pieces(k, depth))
+	width := evenLength(n, parallel.Pieces(n, blockWidth[T]()), panelWidth[T]())
+	across := parallel.Pieces(n, width)
+	height := m
+	if threads > 1 {
+		wanted := parallel.Pieces(tasksPerThread*threads, across*len(layers))
+		height = max(evenLength(m, wanted, stripRows), leastTaskRows)
+	}
+	down := parallel.Pieces(m, height)
+	run(len(layers)*across*down, threads, func(task int) {
+		layer, block := task/(across*down), task%(across*down)
+		// From the right, so that the tallest blocks of a triangle start first.
+		rows, cols := piece(block%down, height, m), piece(across-1-block/down, width, n)
+		p.block(beta, layers[layer], rows, cols, piece(layer, depth, k))
 	})
-}
-
-// SparseMulRows sets dst to rows [top, top + dst.Rows) of a·x, on the caller's thread.
-func SparseMulRows[T, V Float](dst Matrix[T], a Sparse[V], top int, x Matrix[T]) {
-	dst.scale(0)
-	for i := range dst.Rows {
-		for p := a.Start[top+i]; p < a.Start[top+i+1]; p++ {
-			Axpy(T(a.value(p)), x.row(int(a.Col[p])), dst.row(i))
-		}
+	for _, layer := range layers[1:] {
+		c.add(layer)
 	}
 }
 
-// SparseTransMul sets dst to aᵀ·x.
-func SparseTransMul[T, V Float](dst Matrix[T], a Sparse[V], x Matrix[T]) {
-	mustFit(a.Cols, a.Rows, x.Rows, x.Cols, dst.Rows, dst.Cols)
-	dst.scale(0)
-	for i := range a.Rows {
-		for p := a.Start[i]; p < a.Start[i+1]; p++ {
-			Axpy(T(a.value(p)), x.row(i), dst.row(int(a.Col[p])))
-		}
+func run(tasks, threads int, task func(int)) {
+	if threads > 1 {
+		parallel.For(tasks, task)
+		return
 	}
-}
-
-func (a Sparse[T]) value(p int) T {
-	if a.Val == nil {
-		return 1
+	for i := range tasks {
+		task(i)
 	}
-	return a.Val[p]
 }

@@ -1,0 +1,35 @@
+//go:build !purego && amd64
+
+package kernel
+
+import "unsafe"
+
+// address is how the assembly takes a slice of either precision.
+func address[T any](x []T) *byte { return (*byte)(unsafe.Pointer(unsafe.SliceData(x))) }
+
+// forType returns the routine that suits T.
+func forType[T Float, F any](single, double F) F {
+	if sizeOf[T]() == 4 {
+		return single
+	}
+	return double
+}
+
+// headBytes is the length of the transforms that the first pass of the assembly completes.
+const headBytes = 256
+
+func hadamard[T Float](x, signs []T) {
+	bytes := len(x) * sizeOf[T]()
+	if !accelerated || bytes < headBytes {
+		hadamardGo(x, signs)
+		return
+	}
+	forType[T](hadamardHead32, hadamardHead64)(address(x), address(signs), bytes)
+	gap := headBytes
+	for ; 4*gap <= bytes; gap *= 4 {
+		forType[T](butterflies32x4, butterflies64x4)(address(x), bytes, gap)
+	}
+	if gap < bytes {
+		forType[T](butterflies32x2, butterflies64x2)(address(x), bytes, gap)
+	}
+}

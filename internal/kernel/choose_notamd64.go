@@ -1,0 +1,22 @@
+//go:build purego || !amd64
+
+package kernel
+
+func pack[T, S Float](dst []T, dstRow, dstPanel int, src Matrix[S], shift []float64) {
+	packGo(dst, dstRow, dstPanel, src, shift)
+}
+
+func transpose[T Float](panel, lines []T, depth int) { transposeGo(panel, lines, depth) }
+
+func gather[T, V Float](near Matrix[T], a Sparse[V], far Matrix[T])  { gatherGo(near, a, far) }
+func scatter[T, V Float](near Matrix[T], a Sparse[V], far Matrix[T]) { scatterGo(near, a, far) }
+
+func dot[T Float](x, y []T) T         { return dotGo(x, y) }
+func axpy[T Float](alpha T, x, y []T) { axpyGo(alpha, x, y) }
+func scale[T Float](alpha T, x []T)   { scaleGo(alpha, x) }
+
+func reflectRow(row, v, w, u, product []float64, byV, byW, byRow float64) float64 {
+	return reflectRowGo(row, v, w, u, product, byV, byW, byRow)
+}
+
+func rotate(rows [][RotateWidth]float64, turns []Turn) { rotateGo(rows, turns) }

@@ -1,0 +1,12 @@
+//go:build purego || !amd64
+
+package kernel
+
+// Name says which kernels are in use.
+func Name() string { return "go" }
+
+func multiplyStrip[T Float](alpha T, a strip[T], b []T, depth int, beta T, c Matrix[T]) {
+	multiplyStripGo(alpha, a, b, depth, beta, c)
+}
+
+func hadamard[T Float](x, signs []T) { hadamardGo(x, signs) }

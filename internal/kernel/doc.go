@@ -1,0 +1,9 @@
+// Package kernel holds the inner loops: dense and sparse products, the Hadamard transform and
+// the steps of the dense eigensolver.
+//
+// Each loop has a Go twin, which the purego build tag selects. Otherwise amd64 uses AVX2 and FMA
+// if the processor has them. The order of every sum depends on the shapes alone, so a result is
+// the same at any thread count; it may differ between kernels by rounding.
+package kernel
+
+//go:generate go run -C gen . -out ../avx2_amd64.s -stubs ../avx2_amd64.go -pkg kernel

@@ -1,0 +1,33 @@
+// Command gen writes the assembly of package kernel. Run it with go generate in that package.
+//
+// Every routine takes addresses as *byte and strides in bytes, so that its float32 and
+// float64 forms have one signature.
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+)
+
+func main() {
+	ConstraintExpr("!purego")
+	declareData()
+	for _, p := range precisions {
+		strip(p)
+		transpose(p)
+		dot(p)
+		axpy(p)
+		scale(p)
+		hadamardHead(p)
+		butterflies(p, 2)
+		butterflies(p, 4)
+		for _, from := range precisions {
+			packShifted(p, from)
+			gather(p, from)
+			scatter(p, from)
+		}
+	}
+	packPlain(single)
+	rotate()
+	reflectRow()
+	Generate()
+}

@@ -1,0 +1,114 @@
+package kernel
+
+import (
+	"sort"
+
+	"github.com/circa/circa/internal/parallel"
+)
+
+// Sparse has the layout of matrix.Sparse. A nil Val stands for ones.
+type Sparse[T Float] struct {
+	Rows, Cols int
+	Start      []int
+	Col        []int32
+	Val        []T
+}
+
+const (
+	// sparseGrain is the rows and non-zeros in one task.
+	sparseGrain = 1 << 15
+	// A transposed product is cut into layers, each with its own copy of the result,
+	// only while a layer has this many non-zeros for each row of that copy.
+	layerDensity     = 48
+	mostSparseLayers = 16
+)
+
+// SparseMul sets dst to a·x.
+func SparseMul[T, V Float](dst Matrix[T], a Sparse[V], x Matrix[T]) {
+	mustFit(a.Rows, a.Cols, x.Rows, x.Cols, dst.Rows, dst.Cols)
+	if dst.empty() {
+		return
+	}
+	a.eachShare(parallel.Pieces(a.work(a.Rows), sparseGrain), func(_ int, rows span) {
+		SparseMulRows(dst.view(rows.lo, 0, rows.len(), dst.Cols), a, rows.lo, x)
+	})
+}
+
+// SparseMulRows sets dst to rows [top, top + dst.Rows) of a·x, on the caller's thread.
+func SparseMulRows[T, V Float](dst Matrix[T], a Sparse[V], top int, x Matrix[T]) {
+	mustFit(dst.Rows, a.Cols, x.Rows, x.Cols, dst.Rows, dst.Cols)
+	if dst.empty() || x.empty() {
+		dst.scale(0)
+		return
+	}
+	gather(dst, a.from(top, dst.Rows), x)
+}
+
+// SparseTransMul sets dst to aᵀ·x.
+func SparseTransMul[T, V Float](dst Matrix[T], a Sparse[V], x Matrix[T]) {
+	mustFit(a.Cols, a.Rows, x.Rows, x.Cols, dst.Rows, dst.Cols)
+	dst.scale(0)
+	if dst.empty() || x.empty() {
+		return
+	}
+	count := 1
+	for count < mostSparseLayers && a.work(a.Rows)/(2*count) >= max(layerDensity*a.Cols, sparseGrain) {
+		count *= 2
+	}
+	layers := withSpares(dst, count)
+	a.eachShare(count, func(i int, rows span) {
+		scatter(x.view(rows.lo, 0, rows.len(), x.Cols), a.from(rows.lo, rows.len()), layers[i])
+	})
+	parallel.Ranges(dst.Rows, sparseGrain/8, func(lo, hi int) {
+		for _, layer := range layers[1:] {
+			dst.view(lo, 0, hi-lo, dst.Cols).add(layer.view(lo, 0, hi-lo, dst.Cols))
+		}
+	})
+}
+
+// work counts the rows before the given one, and their non-zeros.
+func (a Sparse[T]) work(row int) int { return row + a.Start[row] - a.Start[0] }
+
+// eachShare cuts the rows into count runs of like work, and visits in parallel those not empty.
+func (a Sparse[T]) eachShare(count int, visit func(i int, rows span)) {
+	edge := func(i int) int {
+		goal := i * parallel.Pieces(a.work(a.Rows), count)
+		return sort.Search(a.Rows, func(row int) bool { return a.work(row) >= goal })
+	}
+	parallel.For(count, func(i int) {
+		if rows := (span{edge(i), edge(i + 1)}); rows.len() > 0 {
+			visit(i, rows)
+		}
+	})
+}
+
+func (a Sparse[T]) from(top, rows int) Sparse[T] {
+	a.Rows, a.Start = rows, a.Start[top:top+rows+1]
+	return a
+}
+
+func (a Sparse[T]) value(p int) T {
+	if a.Val == nil {
+		return 1
+	}
+	return a.Val[p]
+}
+
+// gatherGo sets near to a·far.
+func gatherGo[T, V Float](near Matrix[T], a Sparse[V], far Matrix[T]) {
+	near.scale(0)
+	for i := range a.Rows {
+		for p := a.Start[i]; p < a.Start[i+1]; p++ {
+			axpyGo(T(a.value(p)), far.row(int(a.Col[p])), near.row(i))
+		}
+	}
+}
+
+// scatterGo adds aᵀ·near to far.
+func scatterGo[T, V Float](near Matrix[T], a Sparse[V], far Matrix[T]) {
+	for i := range a.Rows {
+		for p := a.Start[i]; p < a.Start[i+1]; p++ {
+			axpyGo(T(a.value(p)), near.row(i), far.row(int(a.Col[p])))
+		}
+	}
+}

@@ -1,0 +1,215 @@
+package eigen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/internal/dense"
+	"github.com/circa/circa/internal/tall"
+	"github.com/circa/circa/matrix"
+	"github.com/circa/circa/progress"
+)
+
+// ErrMissed means that the vectors given to Certify leave out an eigenvalue from their end of the spectrum.
+var ErrMissed = errors.New("an eigenvalue was missed")
+
+// Certify proves intervals for as many eigenvalues of a, from one end, as there are vectors. These must
+// be orthonormal, and should be Ritz vectors in order from that end. Of the options it reads Smallest
+// and Uncertainty. The two triangles of a must be equal.
+//
+// Ritz values θᵢ bound the smallest eigenvalues from above. A Cholesky factorisation then shows that a is
+// at least some τ on the complement of the vectors, so that λᵢ ≥ min(θᵢ, τ) − ‖R‖ for the residual R, and
+// λᵢ ≥ θᵢ − ‖R‖²/(τ − θᵢ) below τ. As τ is about the last θ, a few spare vectors make the other intervals far narrower.
+func Certify(ctx context.Context, a, vectors matrix.Dense[float64], opt Options) ([]bound.Estimate, error) {
+	if err := checkSquare(a); err != nil {
+		return nil, err
+	}
+	if vectors.Cols < 1 || vectors.Cols > a.Rows {
+		return nil, fmt.Errorf("there are %d vectors; there must be between 1 and %d", vectors.Cols, a.Rows)
+	}
+	if err := checkVectors("vectors", vectors, a.Rows); err != nil {
+		return nil, err
+	}
+	c := newCertificate(a, vectors, opt.Smallest)
+	if !(c.skew < 1e-3) {
+		return nil, errors.New("the vectors are not orthonormal")
+	}
+	lows, err := c.lowerBounds(ctx)
+	if err != nil {
+		return nil, err
+	}
+	out := make([]bound.Estimate, len(lows))
+	for i, value := range c.sorted {
+		low, high := (lows[i]-c.slack)/c.factor, (value+c.slack)/c.factor
+		out[i] = bound.Proved(value/c.factor+0, min(low, high)-opt.Uncertainty, max(low, high)+opt.Uncertainty)
+	}
+	return out, nil
+}
+
+func checkSquare(a block) error {
+	if a.Rows != a.Cols {
+		return fmt.Errorf("the matrix is %d × %d; it must be square", a.Rows, a.Cols)
+	}
+	return a.Validate()
+}
+
+// certificate bounds the smallest eigenvalues of factor·a. In an orthonormal basis that starts with the
+// span of x, that matrix is within slack of [Θ Sᵀ; S C], where Θ = diag(values) and SᵀS ⪯ gram.
+type certificate struct {
+	a, x, work     block
+	factor         float64
+	values, sorted []float64
+	gram           block
+	skew           float64 // bounds ‖xᵀx − I‖
+	slack          float64
+}
+
+func newCertificate(a, x block, smallest bool) *certificate {
+	largest := 0.0
+	for i := range a.Rows {
+		largest = max(largest, floats.Norm(a.Row(i), math.Inf(1)))
+	}
+	c := &certificate{a: a, x: x, work: matrix.NewDense[float64](a.Rows, a.Rows), factor: orientation(largest, smallest)}
+	c.skew = skew(x)
+	productError := c.productError()
+	c.fillWork()
+	residual := matrix.Product(c.work.AsIs(), x.AsIs())
+	_, c.values = tall.Residuals(residual, x, make([]float64, x.Cols))
+	// A second pass corrects the quotients, whose long sums round more than the residuals do.
+	_, correction := tall.Residuals(residual.Clone(), x, c.values)
+	floats.Add(c.values, correction)
+	norms, _ := tall.Residuals(residual, x, c.values)
+	c.sorted = slices.Sorted(slices.Values(c.values))
+
+	n, m := float64(a.Rows), float64(x.Cols)
+	size, reach := floats.Norm(norms, 2), floats.Norm(c.values, math.Inf(1))
+	c.gram = tall.Inner(residual, residual)
+	for j := range x.Cols {
+		c.gram.Set(j, j, c.gram.At(j, j)+2*(n+m)*unit*size*size)
+	}
+	// With x = QP, Q orthonormal and ‖P − I‖ ≤ skew: AQ = Q·PΘP⁻¹ + RP⁻¹.
+	within := frobenius(tall.Inner(x, residual)) + 2*n*unit*size*math.Sqrt(m)
+	c.slack = 1.01 * (within + 2*productError + 2*c.skew*(reach+2*size) + 8*unit*math.Sqrt(m)*(reach+size))
+	return c
+}
+
+func frobenius(a block) float64 { return floats.Norm(tall.Norms(a), 2) }
+
+// skew bounds ‖xᵀx − I‖. Summing in two stages keeps the rounding to about 2√n units.
+func skew(x block) float64 {
+	run := int(math.Sqrt(float64(x.Rows))) + 1
+	gram := matrix.NewDense[float64](x.Cols, x.Cols)
+	part := gram.Clone()
+	for top := 0; top < x.Rows; top += run {
+		matrix.Syrk(1, x.Slice(top, min(top+run, x.Rows), 0, x.Cols).T(), 0, part)
+		floats.Add(gram.Data, part.Data)
+	}
+	floats.Sub(gram.Data, matrix.Identity[float64](x.Cols).Data)
+	return frobenius(gram) + 2.02*float64(run)*unit*float64(x.Cols)
+}
+
+// productError bounds the rounding in a·x. Zeros add none, so a sparse matrix has far less.
+func (c *certificate) productError() float64 {
+	for i := range c.a.Rows {
+		row, terms := c.work.Row(i), 1.0
+		for j, entry := range c.a.Row(i) {
+			if row[j] = math.Abs(entry * c.factor); entry != 0 {
+				terms++
+			}
+		}
+		floats.Scale(terms, row)
+	}
+	sizes := c.x.Clone()
+	for i, entry := range sizes.Data {
+		sizes.Data[i] = math.Abs(entry)
+	}
+	return 1.01 * unit * frobenius(matrix.Product(c.work.AsIs(), sizes.AsIs()))
+}
+
+func (c *certificate) fillWork() {
+	for i := range c.a.Rows {
+		floats.ScaleTo(c.work.Row(i), c.factor, c.a.Row(i))
+	}
+}
+
+// lowerBounds returns, but for the slack, a lower bound for each eigenvalue.
+func (c *certificate) lowerBounds(ctx context.Context) ([]float64, error) {
+	m := c.x.Cols
+	squares, axes, err := dense.Eigen(c.gram)
+	if err != nil {
+		return nil, err
+	}
+	size := math.Sqrt(max(squares[m-1], 0))
+	lows := slices.Clone(c.sorted)
+	if m == c.a.Rows {
+		return lows, nil
+	}
+	floor, err := c.complementFloor(ctx, size)
+	if err != nil {
+		return nil, err
+	}
+	// The eigenvalues can only fall when C becomes τI and SᵀS becomes gram, and that matrix has order 2m.
+	small := matrix.NewDense[float64](2*m, 2*m)
+	for i := range m {
+		small.Set(i, i, c.values[i])
+		small.Set(m+i, m+i, floor)
+		for j, square := range squares {
+			small.Set(i, m+j, axes.At(i, j)*math.Sqrt(max(square, 0)+8*float64(m)*unit*size*size))
+		}
+	}
+	values, _, err := dense.Eigen(small)
+	if err != nil {
+		return nil, err
+	}
+	rounding := 16 * float64(m) * unit * max(-values[0], values[2*m-1])
+	for i := range lows {
+		lows[i] = min(lows[i], values[i]) - rounding
+	}
+	return lows, nil
+}
+
+// complementFloor returns a τ with C ⪰ τI. It tries the last Ritz value, and then, in case the next
+// eigenvalue is as low, what the residual allows.
+func (c *certificate) complementFloor(ctx context.Context, residual float64) (float64, error) {
+	last := c.sorted[len(c.sorted)-1]
+	rounding := c.shift(last)
+	for attempt, level := range []float64{last + rounding, last - 2*(residual+c.slack+rounding)} {
+		if err := progress.Report(ctx, "proving intervals", int64(attempt), 0); err != nil {
+			return 0, err
+		}
+		if rounding := c.shift(level); dense.Cholesky(c.work) {
+			return level - rounding, nil
+		}
+	}
+	return 0, ErrMissed
+}
+
+// shift sets work to a − level·I + x·diag(lift)·xᵀ, which is C − level·I on the complement of x whatever the lift.
+// It returns how far below zero an eigenvalue of that can be if its Cholesky factorisation succeeds
+// (Demmel: n + 1 roundings of the trace), with the rounding in forming it.
+func (c *certificate) shift(level float64) (rounding float64) {
+	c.fillWork()
+	n := c.a.Rows
+	diagonal := 0.0
+	for i := range n {
+		diagonal += math.Abs(c.work.At(i, i)) + math.Abs(level)
+		c.work.Set(i, i, c.work.At(i, i)-level)
+	}
+	// The vectors are lifted well clear of zero: to the mean size of the diagonal.
+	lifted, total := c.x.Clone(), 0.0
+	lifts := make([]float64, len(c.values))
+	for j, value := range c.values {
+		lift := max(level-value, 0) + diagonal/float64(n) + math.Sqrt(c.gram.At(j, j))*float64(n)
+		lifts[j] = math.Sqrt(lift + 0x1p-500)
+		total += lift + 0x1p-500
+	}
+	tall.ScaleColumns(lifted, lifts)
+	matrix.Syrk(1, lifted.AsIs(), 1, c.work)
+	return 1.1 * float64(n+2*c.x.Cols+8) * unit * (diagonal + total)
+}

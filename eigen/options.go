@@ -1,0 +1,105 @@
+package eigen
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/matrix"
+)
+
+type block = matrix.Dense[float64]
+
+// DefaultEps is what an Eps of zero stands for.
+const DefaultEps = 1e-6
+
+// Options says which eigenvalues are wanted, and how well. The zero value asks for the largest.
+type Options struct {
+	// K is the number of eigenvalues. Zero means 1.
+	K int
+	// Smallest asks for the lowest eigenvalues, not the highest. Sign counts: −5 is below 1.
+	Smallest bool
+	// Extra asks for up to that many pairs after the first K, with whatever intervals they have reached by then.
+	Extra int
+	// Eps and Floor set the tolerance: both ends of an interval lie within max(Eps·|λ|, Floor) of its value,
+	// or as near as rounding allows.
+	Eps, Floor float64
+	// Norm bounds the size of every eigenvalue. If it is zero, the solver estimates it.
+	Norm float64
+	// Uncertainty bounds the 2-norm of the difference between the matrix given and the one meant,
+	// such as the rounding in forming it. It widens every interval.
+	Uncertainty float64
+	// Deflate has orthonormal eigenvectors in its columns, which the search leaves out.
+	Deflate matrix.Dense[float64]
+	// Start has guesses at the eigenvectors in its columns.
+	Start matrix.Dense[float64]
+	// Preconditioner, which needs Smallest and a positive semidefinite matrix, approximates its inverse.
+	Preconditioner matrix.Operator
+	// Block is the number of vectors in a Lanczos product. Zero chooses by K.
+	Block int
+	// MaxProducts is the number of matrix–vector products after which the solver gives up. Zero chooses by K.
+	MaxProducts int
+	// Seed selects the random start.
+	Seed uint64
+}
+
+// Result lists eigenpairs from the chosen end inwards.
+type Result struct {
+	Values []bound.Estimate
+	// Vectors has an orthonormal column for each value. The largest entry of each is positive.
+	Vectors matrix.Dense[float64]
+	// Products counts the vectors that were multiplied by the matrix.
+	Products int
+}
+
+// ConvergenceError reports a solver that gave up.
+type ConvergenceError struct {
+	// Products counts the vectors that were multiplied by the matrix.
+	Products int
+	// Shortfall is how many times wider than the tolerance the worst interval still was.
+	Shortfall float64
+}
+
+func (e *ConvergenceError) Error() string {
+	return fmt.Sprintf("the eigensolver did not converge: after %d products an interval is still %.3g times as wide as asked",
+		e.Products, e.Shortfall)
+}
+
+var errNotFinite = errors.New("a product with the matrix is not finite: it holds NaN or Inf, or overflows")
+
+// complete checks the options for a matrix of size n, and fills in their defaults.
+func (o Options) complete(n int) (Options, error) {
+	o.K, o.Eps = cmp.Or(o.K, 1), cmp.Or(o.Eps, DefaultEps)
+	free := n - o.Deflate.Cols
+	switch {
+	case free < 1:
+		return o, errors.New("the matrix has no eigenvalues to find")
+	case o.K < 1 || o.K > free:
+		return o, fmt.Errorf("k is %d; it must lie between 1 and %d", o.K, free)
+	case !(o.Eps > 0 && o.Eps < 1):
+		return o, fmt.Errorf("eps is %v; it must lie strictly between 0 and 1", o.Eps)
+	case !(min(o.Floor, o.Norm, o.Uncertainty) >= 0) || math.IsInf(o.Norm, 0):
+		return o, errors.New("the floor, norm and uncertainty must be finite and not negative")
+	case min(o.Extra, o.Block, o.MaxProducts) < 0:
+		return o, errors.New("the counts of extra pairs, block columns and products must not be negative")
+	case o.Preconditioner != nil && (!o.Smallest || o.Preconditioner.Size() != n):
+		return o, errors.New("a preconditioner must have the size of the matrix, and serves only the smallest eigenvalues")
+	}
+	o.Extra = min(o.Extra, free-o.K)
+	return o, errors.Join(checkVectors("vectors to deflate", o.Deflate, n), checkVectors("start vectors", o.Start, n))
+}
+
+func checkVectors(name string, x block, n int) error {
+	if x.Cols == 0 {
+		return nil
+	}
+	if x.Rows != n {
+		return fmt.Errorf("the %s have %d entries; the matrix has %d rows", name, x.Rows, n)
+	}
+	if err := x.Validate(); err != nil {
+		return fmt.Errorf("the %s: %w", name, err)
+	}
+	return nil
+}

@@ -1,0 +1,206 @@
+package eigen_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/eigen"
+	"github.com/circa/circa/internal/rng"
+	"github.com/circa/circa/internal/tall"
+	"github.com/circa/circa/matrix"
+)
+
+type block = matrix.Dense[float64]
+
+// diagonal is an operator whose eigenvalues are its entries.
+type diagonal []float64
+
+func (d diagonal) Size() int { return len(d) }
+func (d diagonal) Apply(dst, x block) {
+	for i, scale := range d {
+		for j, value := range x.Row(i) {
+			dst.Set(i, j, scale*value)
+		}
+	}
+}
+
+func spectrum(n int, value func(i float64) float64) diagonal {
+	d := make(diagonal, n)
+	for i := range d {
+		d[i] = value(float64(i))
+	}
+	return d
+}
+
+// repeated has 10 as often as asked, and then values from 9.9 down to 1.
+func repeated(n int, copies float64) diagonal {
+	return spectrum(n, func(i float64) float64 {
+		if i < copies {
+			return 10
+		}
+		return 9.9 - 8.9*(i-copies)/(float64(n)-copies-1)
+	})
+}
+
+func spectra(n int) map[string]diagonal {
+	return map[string]diagonal{
+		"six copies":      repeated(n, 6),
+		"thirteen copies": repeated(n, 13),
+		"indefinite":      spectrum(n, func(i float64) float64 { return math.Cbrt(i - 70) }),
+		"graded":          spectrum(n, func(i float64) float64 { return math.Pow(0.2, i) }),
+		"clustered":       spectrum(n, func(i float64) float64 { return 1/(1+math.Floor(i/7)) + 1e-9*i }),
+		"two values":      spectrum(n, func(i float64) float64 { return min(math.Floor(i/9), 1) * -3 }),
+		"rank three":      spectrum(n, func(i float64) float64 { return max(3-i, 0) }),
+		"zero":            make(diagonal, n),
+		"huge":            spectrum(n, func(i float64) float64 { return 1e200 / (1 + i) }),
+		"tiny":            spectrum(n, func(i float64) float64 { return 1e-200 / (1 + i) }),
+	}
+}
+
+func (d diagonal) fromEnd(smallest bool) []float64 {
+	sorted := slices.Sorted(slices.Values(d))
+	if !smallest {
+		slices.Reverse(sorted)
+	}
+	return sorted
+}
+
+func (d diagonal) norm() float64 { return max(slices.Max(d), -slices.Min(d)) }
+
+// hidden returns a full matrix with the eigenvalues d, to within the error that it also returns.
+func (d diagonal) hidden() (block, float64) {
+	n := len(d)
+	a, mirror := eigen.Explicit(d), matrix.NewDense[float64](n, 1)
+	tall.Randomize(mirror, rng.New(1, "mirror"))
+	tall.ScaleColumns(mirror, []float64{math.Sqrt2 / tall.Norms(mirror)[0]})
+	for range 2 {
+		tall.ProjectOut(a, mirror)
+		a = a.Transpose()
+	}
+	return a, 4e-15 * d.norm()
+}
+
+func checkIntervals(t *testing.T, got []bound.Estimate, want []float64, basis bound.Basis, floor float64) {
+	t.Helper()
+	for i, e := range got {
+		if !e.Contains(want[i]) || e.Basis != basis || e.Width() > 2e-6*math.Abs(want[i])+floor {
+			t.Errorf("eigenvalue %d is %v; got %+v", i+1, want[i], e)
+		}
+	}
+}
+
+func checkOrthonormal(t *testing.T, x block) {
+	t.Helper()
+	gram := tall.Inner(x, x)
+	for i, want := range matrix.Identity[float64](x.Cols).Data {
+		if math.Abs(gram.Data[i]-want) > 1e-11 {
+			t.Fatalf("xᵀx has %v for %v", gram.Data[i], want)
+		}
+	}
+}
+
+func TestSolveFindsEveryCopy(t *testing.T) {
+	for _, n := range []int{40, 300} {
+		for name, d := range spectra(n) {
+			t.Run(fmt.Sprint(name, n), func(t *testing.T) {
+				// A limit on products keeps the solver from falling back on a dense decomposition.
+				opt := eigen.Options{K: 15, Block: 3, Smallest: name == "indefinite", MaxProducts: 1e5}
+				got, err := eigen.Solve(t.Context(), d, opt)
+				if err != nil || len(got.Values) != opt.K {
+					t.Fatal(len(got.Values), err)
+				}
+				checkIntervals(t, got.Values, d.fromEnd(opt.Smallest), bound.Residual, 1e-12*d.norm())
+				checkOrthonormal(t, got.Vectors)
+			})
+		}
+	}
+}
+
+func TestSixCopiesByDefault(t *testing.T) {
+	d := repeated(500, 6)
+	got, err := eigen.Solve(t.Context(), d, eigen.Options{K: 6})
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkIntervals(t, got.Values, d, bound.Residual, 0)
+}
+
+func unitVectors(n int, at ...int) block {
+	x := matrix.NewDense[float64](n, len(at))
+	for j, i := range at {
+		x.Set(i, j, 1)
+	}
+	return x
+}
+
+func TestDeflatedVectorsAreLeftOut(t *testing.T) {
+	for _, n := range []int{20, 400} {
+		d := spectrum(n, func(i float64) float64 { return 1 / (1 + i) })
+		got, err := eigen.Solve(t.Context(), d, eigen.Options{K: 2, Extra: 1, Deflate: unitVectors(n, 0, 2)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkIntervals(t, got.Values[:2], []float64{d[1], d[3]}, bound.Residual, 0)
+		if !got.Values[2].Contains(d[4]) {
+			t.Errorf("the extra value is %v; got %+v", d[4], got.Values[2])
+		}
+	}
+}
+
+func TestMisleadingStartIsOvercome(t *testing.T) {
+	d := spectrum(400, func(i float64) float64 { return 1 + i })
+	inverse := spectrum(400, func(i float64) float64 { return 1 / (3 + i) })
+	for _, preconditioner := range []matrix.Operator{nil, inverse} {
+		got, err := eigen.Solve(t.Context(), d, eigen.Options{
+			K: 2, Smallest: true, Start: unitVectors(400, 1, 2, 3, 4), Preconditioner: preconditioner, MaxProducts: 1e5,
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkIntervals(t, got.Values, d, bound.Residual, 0)
+	}
+}
+
+func TestPreconditionerResolvesTinyRepeatedValues(t *testing.T) {
+	d := spectrum(1000, func(i float64) float64 { return math.Pow((1+math.Floor(i/5))/200, 4) })
+	inverse := spectrum(1000, func(i float64) float64 { return (2 + math.Sin(i)) / d[int(i)] })
+	got, err := eigen.Solve(t.Context(), d, eigen.Options{K: 7, Smallest: true, Preconditioner: inverse, MaxProducts: 2000})
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkIntervals(t, got.Values, d, bound.Residual, 1e-13)
+	checkOrthonormal(t, got.Vectors)
+}
+
+func TestFailures(t *testing.T) {
+	slow := spectrum(2000, func(i float64) float64 { return 1e-9 + i*i })
+	_, err := eigen.Solve(t.Context(), slow, eigen.Options{Smallest: true, MaxProducts: 100})
+	if failure, ok := errors.AsType[*eigen.ConvergenceError](err); !ok || failure.Shortfall <= 1 {
+		t.Errorf("too few products gave %v", err)
+	}
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := eigen.Solve(cancelled, slow, eigen.Options{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("a cancelled solve gave %v", err)
+	}
+	for name, opt := range map[string]eigen.Options{
+		"k":     {K: 4},
+		"eps":   {Eps: math.NaN()},
+		"start": {Start: unitVectors(2, 0)},
+		"end":   {Preconditioner: diagonal{1, 1, 1}},
+	} {
+		if _, err := eigen.Solve(t.Context(), diagonal{1, 2, 3}, opt); err == nil {
+			t.Errorf("a bad %s was accepted", name)
+		}
+	}
+	for _, d := range []diagonal{{}, {1, math.Inf(1)}, {math.NaN()}} {
+		if _, err := eigen.Solve(t.Context(), d, eigen.Options{}); err == nil {
+			t.Errorf("%v was accepted", d)
+		}
+	}
+}

@@ -1,0 +1,196 @@
+// Package tall works on blocks of a few long vectors, one in each column, as iterative solvers keep them.
+package tall
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/circa/circa/internal/parallel"
+	"github.com/circa/circa/matrix"
+)
+
+// Grain rows make one piece of parallel work.
+const Grain = 2048
+
+// Columns returns the view of columns [left, right).
+func Columns[T matrix.Float](x matrix.Dense[T], left, right int) matrix.Dense[T] {
+	return x.Slice(0, x.Rows, left, right)
+}
+
+// Narrow returns a block of fewer columns, with no gaps between its rows, in the storage of x.
+func Narrow[T matrix.Float](x matrix.Dense[T], cols int) matrix.Dense[T] {
+	return matrix.Dense[T]{Rows: x.Rows, Cols: cols, Stride: cols, Data: x.Data[:x.Rows*cols]}
+}
+
+// Join returns the blocks side by side in a new one. The first gives the number of rows.
+func Join(blocks ...matrix.Dense[float64]) matrix.Dense[float64] {
+	joined := matrix.NewDense[float64](blocks[0].Rows, width(blocks))
+	parallel.Ranges(joined.Rows, Grain, func(lo, hi int) { gather(joined.Slice(lo, hi, 0, joined.Cols), blocks, lo) })
+	return joined
+}
+
+func width[T matrix.Float](blocks []matrix.Dense[T]) (cols int) {
+	for _, b := range blocks {
+		cols += b.Cols
+	}
+	return cols
+}
+
+// gather fills dst with the rows of the blocks from top on, side by side.
+func gather[T matrix.Float](dst matrix.Dense[T], blocks []matrix.Dense[T], top int) {
+	left := 0
+	for _, b := range blocks {
+		if b.Cols == 0 {
+			continue
+		}
+		for i := range dst.Rows {
+			copy(dst.Row(i)[left:], b.Row(top+i))
+		}
+		left += b.Cols
+	}
+}
+
+// Randomize fills x with numbers uniform on (−1, 1).
+func Randomize[T matrix.Float](x matrix.Dense[T], random *rand.Rand) {
+	if x.Cols == 0 {
+		return
+	}
+	seed := random.Uint64()
+	parallel.Ranges(x.Rows, Grain, func(lo, hi int) {
+		source := rand.NewPCG(seed, uint64(lo))
+		for i := lo; i < hi; i++ {
+			row := x.Row(i)
+			for j := range row {
+				row[j] = T(float64(int64(source.Uint64())) * 0x1p-63)
+			}
+		}
+	})
+}
+
+// Inner returns aᵀb.
+func Inner[T matrix.Float](a, b matrix.Dense[T]) matrix.Dense[T] {
+	return matrix.Product(a.T(), b.AsIs())
+}
+
+// ProjectOut subtracts from x its part in the span of the orthonormal basis, and returns basisᵀx.
+func ProjectOut[T matrix.Float](x, basis matrix.Dense[T]) matrix.Dense[T] {
+	if basis.Cols == 0 {
+		return matrix.Dense[T]{Cols: x.Cols}
+	}
+	weights := Inner(basis, x)
+	matrix.Gemm(-1, basis.AsIs(), weights.AsIs(), 1, x)
+	return weights
+}
+
+// Combine sets the blocks of dst, side by side, to those of src, side by side, times weights.
+// The two may share storage if each row keeps its place.
+func Combine[T matrix.Float](dst, src []matrix.Dense[T], weights matrix.Dense[T]) {
+	const rows = 240
+	n := dst[0].Rows
+	newScratch := func() matrix.Dense[T] { return matrix.NewDense[T](rows, weights.Rows) }
+	parallel.ForWith(parallel.Pieces(n, rows), newScratch, func(scratch matrix.Dense[T], piece int) {
+		lo, hi := piece*rows, min((piece+1)*rows, n)
+		joined := scratch.Slice(0, hi-lo, 0, scratch.Cols)
+		gather(joined, src, lo)
+		left := 0
+		for _, out := range dst {
+			if out.Cols > 0 {
+				matrix.GemmSerial(1, joined.AsIs(), Columns(weights, left, left+out.Cols).AsIs(), 0, out.Slice(lo, hi, 0, out.Cols))
+			}
+			left += out.Cols
+		}
+	})
+}
+
+// Rotate overwrites the first columns of x with x·weights.
+func Rotate[T matrix.Float](x, weights matrix.Dense[T]) {
+	Combine([]matrix.Dense[T]{Columns(x, 0, weights.Cols)}, []matrix.Dense[T]{x}, weights)
+}
+
+// Sums adds up, in a fixed order, the count numbers that part accumulates over each range of rows.
+func Sums(rows, count int, part func(lo, hi int, sums []float64)) []float64 {
+	parts := make([][]float64, parallel.Pieces(rows, Grain))
+	parallel.Ranges(rows, Grain, func(lo, hi int) {
+		// The spare capacity keeps two threads' sums off one cache line.
+		sums := make([]float64, count, count+8)
+		part(lo, hi, sums)
+		parts[lo/Grain] = sums
+	})
+	total := make([]float64, count)
+	for _, sums := range parts {
+		for j, sum := range sums {
+			total[j] += sum
+		}
+	}
+	return total
+}
+
+// Norms returns the length of each column.
+func Norms[T matrix.Float](x matrix.Dense[T]) []float64 {
+	return roots(Sums(x.Rows, x.Cols, func(lo, hi int, sums []float64) {
+		for i := lo; i < hi; i++ {
+			for j, value := range x.Row(i) {
+				sums[j] += float64(value) * float64(value)
+			}
+		}
+	}))
+}
+
+func roots(squares []float64) []float64 {
+	for j, square := range squares {
+		squares[j] = math.Sqrt(square)
+	}
+	return squares
+}
+
+// Residuals turns product = A·x into A·x − x·diag(values). It returns the length of each
+// column of that, and its inner product with the column of x.
+func Residuals[T matrix.Float](product, x matrix.Dense[T], values []float64) (norms, along []float64) {
+	b := x.Cols
+	sums := Sums(x.Rows, 2*b, func(lo, hi int, sums []float64) {
+		for j, value := range values[:b] {
+			var square, dot float64
+			for at, from := lo*product.Stride+j, lo*x.Stride+j; from < hi*x.Stride; at, from = at+product.Stride, from+x.Stride {
+				entry := float64(x.Data[from])
+				r := float64(product.Data[at]) - value*entry
+				product.Data[at] = T(r)
+				square += r * r
+				dot += r * entry
+			}
+			sums[j], sums[b+j] = square, dot
+		}
+	})
+	return roots(sums[:b:b]), sums[b:]
+}
+
+// FixSigns makes the largest entry of each column positive: the first, on a tie.
+func FixSigns(x matrix.Dense[float64]) {
+	if x.Cols == 0 {
+		return
+	}
+	largest := make([]float64, x.Cols)
+	for i := range x.Rows {
+		for j, value := range x.Row(i) {
+			// Entries that are equal in theory differ by rounding, which must not decide.
+			if math.Abs(value) > math.Abs(largest[j])*(1+1e-9) {
+				largest[j] = value
+			}
+		}
+	}
+	for j, value := range largest {
+		largest[j] = math.Copysign(1, value)
+	}
+	ScaleColumns(x, largest)
+}
+
+// ScaleColumns multiplies each column by its factor.
+func ScaleColumns(x matrix.Dense[float64], factors []float64) {
+	parallel.Ranges(x.Rows, Grain, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			row := x.Row(i)
+			for j, factor := range factors {
+				row[j] *= factor
+			}
+		}
+	})
+}

@@ -62,11 +62,6 @@ func running(cmd *cobra.Command, act action) *cobra.Command {
 	return cmd
 }
 
-// answering makes cmd an analysis command: running, with --report.
-func answering(cmd *cobra.Command, act action) *cobra.Command {
-	return running(cmd, act)
-}
-
 func newRun(cmd *cobra.Command, args []string) *run {
 	// The root defines these flags, so the lookups cannot fail.
 	flags := cmd.Flags()
@@ -148,6 +143,9 @@ func (r *run) execute(act action) (err error) {
 func (r *run) deliver(answer *report.Answer) error {
 	if answer != nil {
 		answer.Notice(r.notices...)
+		if err := r.writeReport(answer); err != nil {
+			return err
+		}
 	}
 	r.notices = nil
 	if err := r.commitOutputs(); err != nil || answer == nil {

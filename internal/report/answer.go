@@ -1,7 +1,11 @@
 // Package report renders a command's answer, described once, as a terminal table, JSON or a web page.
 package report
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/circa/circa/internal/report/plot"
+)
 
 // Answer is everything that a command has to say. The zero value is empty and ready for use.
 type Answer struct {
@@ -11,6 +15,8 @@ type Answer struct {
 	Notices []string
 	// Partial marks an answer about only the input read before an interrupt.
 	Partial bool
+	// Figures, if not nil, is called only for a web page.
+	Figures func() []plot.Figure
 
 	parts []part
 }

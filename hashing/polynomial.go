@@ -1,0 +1,85 @@
+package hashing
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// Polynomial is one member of a k-wise independent family: a polynomial of degree k − 1 modulo a prime.
+type Polynomial struct {
+	field
+	// coefficients start with that of the highest power.
+	coefficients []uint64
+}
+
+// KWise draws a function whose values at any k keys are independent and uniform in [0, Prime).
+// A k below 1 counts as 1.
+func KWise(random rand.Source, k int) Polynomial {
+	coefficients := make([]uint64, max(k, 1))
+	for i := range coefficients {
+		coefficients[i] = uniform(random, 0)
+	}
+	return Polynomial{field{Prime, uniform(random, 0)}, coefficients}
+}
+
+// Pairwise draws (ax + b) mod Prime, whose values at any two keys are independent and uniform.
+func Pairwise(random rand.Source) Polynomial { return KWise(random, 2) }
+
+// NewPolynomial returns the member with the given coefficients, that of the highest power first.
+// fold is the point at which the digits of a key of prime or more are combined.
+func NewPolynomial(prime, fold uint64, coefficients ...uint64) (Polynomial, error) {
+	if len(coefficients) == 0 {
+		return Polynomial{}, errors.New("a polynomial needs at least one coefficient")
+	}
+	f, err := newField(prime, fold, coefficients...)
+	if err != nil {
+		return Polynomial{}, err
+	}
+	return Polynomial{f, slices.Clone(coefficients)}, nil
+}
+
+// Hash returns a value below the prime.
+func (p *Polynomial) Hash(key uint64) uint64 {
+	x, value := p.element(key), p.coefficients[0]
+	for _, coefficient := range p.coefficients[1:] {
+		value = p.mulAdd(value, x, coefficient)
+	}
+	return value
+}
+
+// HashAll sets values[i] to Hash(keys[i]). It has a fast path for KWise(4), which F₂ sketches use.
+func (p *Polynomial) HashAll(values, keys []uint64) {
+	values = values[:len(keys)]
+	if p.prime != Prime || len(p.coefficients) != 4 {
+		for i, key := range keys {
+			values[i] = p.Hash(key)
+		}
+		return
+	}
+	a, b, c, d := p.coefficients[0], p.coefficients[1], p.coefficients[2], p.coefficients[3]
+	for i, x := range keys {
+		if x >= Prime {
+			x = p.element(x)
+		}
+		values[i] = mersenneMulAdd(mersenneMulAdd(mersenneMulAdd(a, x, b), x, c), x, d)
+	}
+}
+
+// String returns the formula, such as "(3·x^2 + 1·x + 4) mod 7".
+func (p Polynomial) String() string {
+	terms := make([]string, len(p.coefficients))
+	for i, coefficient := range p.coefficients {
+		switch power := len(terms) - 1 - i; power {
+		case 0:
+			terms[i] = fmt.Sprint(coefficient)
+		case 1:
+			terms[i] = fmt.Sprintf("%d·x", coefficient)
+		default:
+			terms[i] = fmt.Sprintf("%d·x^%d", coefficient, power)
+		}
+	}
+	return fmt.Sprintf("(%s) mod %d", strings.Join(terms, " + "), p.prime)
+}

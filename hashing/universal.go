@@ -1,0 +1,72 @@
+package hashing
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+	"math/rand/v2"
+)
+
+// Universal is one member of the family ((ax + b) mod p) mod n, in which two different keys
+// collide with probability at most 1/n.
+type Universal struct {
+	field
+	a, b, n uint64
+	// reciprocal is ⌊(2⁶⁴ − 1)/n⌋, which turns the last division into a multiplication.
+	reciprocal uint64
+}
+
+// DrawUniversal draws a function into [0, n). An n of 0 counts as 1.
+func DrawUniversal(random rand.Source, n uint64) Universal {
+	n = max(n, 1)
+	a, b := uniform(random, 1), uniform(random, 0)
+	return Universal{field{Prime, uniform(random, 0)}, a, b, n, math.MaxUint64 / n}
+}
+
+// NewUniversal returns the member with the given a ≠ 0 and b.
+// fold is the point at which the digits of a key of prime or more are combined.
+func NewUniversal(prime, fold, a, b, n uint64) (Universal, error) {
+	if a == 0 || n == 0 {
+		return Universal{}, errors.New("a universal hash needs a ≠ 0 and a range of at least 1")
+	}
+	f, err := newField(prime, fold, a, b)
+	if err != nil {
+		return Universal{}, err
+	}
+	return Universal{f, a, b, n, math.MaxUint64 / n}, nil
+}
+
+// Hash returns a value below n.
+func (u *Universal) Hash(key uint64) uint64 {
+	if u.prime == Prime && key < Prime {
+		return u.reduce(mersenneMulAdd(u.a, key, u.b))
+	}
+	return u.reduce(u.mulAdd(u.a, u.element(key), u.b))
+}
+
+// HashAll sets values[i] to Hash(keys[i]), without a call for each.
+func (u *Universal) HashAll(values, keys []uint64) {
+	values = values[:len(keys)]
+	mersenne := u.prime == Prime
+	for i, key := range keys {
+		if mersenne && key < Prime {
+			values[i] = u.reduce(mersenneMulAdd(u.a, key, u.b))
+		} else {
+			values[i] = u.Hash(key)
+		}
+	}
+}
+
+// reduce returns value mod n. The estimated quotient is at most one too small.
+func (u *Universal) reduce(value uint64) uint64 {
+	quotient, _ := bits.Mul64(value, u.reciprocal)
+	rest := value - quotient*u.n
+	less, borrow := bits.Sub64(rest, u.n, 0)
+	return less + u.n&-borrow
+}
+
+// String returns the formula, such as "((3·x + 4) mod 7) mod 5".
+func (u Universal) String() string {
+	return fmt.Sprintf("((%d·x + %d) mod %d) mod %d", u.a, u.b, u.prime, u.n)
+}

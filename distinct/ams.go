@@ -1,0 +1,129 @@
+package distinct
+
+import (
+	"errors"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/hashing"
+	"github.com/circa/circa/internal/rng"
+	"github.com/circa/circa/internal/sketch"
+)
+
+// AMSFactor is how far off, in either direction, the estimate of an AMS summary may be.
+const AMSFactor = 3
+
+// hashBits is the length of a pairwise hash, and ρ(0).
+const hashBits = 61
+
+// zeros is ρ, the number of trailing zero bits.
+func zeros(hash uint64) int { return bits.TrailingZeros64(hash | 1<<hashBits) }
+
+// copies is what the two reference methods share: independent pairwise hashes, and a level z for each.
+type copies struct {
+	params
+	hashes []hashing.Polynomial
+	levels []uint8
+	items  int64
+	trace  func(Step)
+}
+
+func newCopies(p params, purpose string, count int) copies {
+	c := copies{params: p, hashes: make([]hashing.Polynomial, count), levels: make([]uint8, count)}
+	for i := range c.hashes {
+		c.hashes[i] = hashing.Pairwise(rng.New(p.seed, purpose, i))
+	}
+	return c
+}
+
+// Hashes returns the random choices: one function for each copy. A trace follows the first.
+func (c *copies) Hashes() []hashing.Polynomial { return slices.Clone(c.hashes) }
+
+// SetTrace replaces the function that sees the first copy's steps.
+func (c *copies) SetTrace(trace func(Step)) { c.trace = trace }
+
+// Items returns how many keys were added, repeats included.
+func (c *copies) Items() int64 { return c.items }
+
+func (c *copies) report(key []byte, x uint64, held int) {
+	if c.trace != nil {
+		hash := c.hashes[0].Hash(x)
+		c.trace(Step{Key: key, X: x, Hash: hash, Zeros: zeros(hash), Level: int(c.levels[0]), Held: held})
+	}
+}
+
+func (c *copies) merge(other *copies) error {
+	if err := c.fits(other.params); err != nil {
+		return err
+	}
+	if err := sketch.Same("copies", len(c.levels), len(other.levels)); err != nil {
+		return err
+	}
+	if other.items > math.MaxInt64-c.items {
+		return sketch.ErrOverflow
+	}
+	c.items += other.items
+	for i, level := range other.levels {
+		c.levels[i] = max(c.levels[i], level)
+	}
+	return nil
+}
+
+// AMS is the F₀ estimator of Alon, Matias and Szegedy. A copy keeps z, the most trailing zeros in
+// any key's pairwise hash, and answers 2^(z + ½). The summary answers with the copies' median.
+type AMS struct{ copies }
+
+// AMSCopies returns how many copies make the median right within a factor 3. One copy errs on each
+// side with probability at most √2/3, by Markov above and Chebyshev below.
+func AMSCopies(confidence float64) (int, error) {
+	confidence, err := bound.Confidence(confidence)
+	if err != nil {
+		return 0, err
+	}
+	return bound.MedianCopies(math.Sqrt2/AMSFactor, math.Sqrt2/AMSFactor, 1-confidence)
+}
+
+// NewAMS returns an empty summary.
+func NewAMS(options Options) (*AMS, error) {
+	if options.Eps != 0 {
+		return nil, errors.New("the AMS count is within a factor 3 and has no eps to choose; BJKST has")
+	}
+	confidence, err := bound.Confidence(options.Confidence)
+	if err != nil {
+		return nil, err
+	}
+	count, err := AMSCopies(confidence)
+	if err != nil {
+		return nil, err
+	}
+	a := newAMS(params{rng.Seed(options.Seed), confidence}, count)
+	a.trace = options.Trace
+	return a, nil
+}
+
+func newAMS(p params, count int) *AMS { return &AMS{newCopies(p, "distinct/ams", count)} }
+
+// Add adds a key.
+func (a *AMS) Add(key []byte) {
+	x := hashing.Element(hashing.Fingerprint(a.seed, key))
+	a.items++
+	for i := range a.hashes {
+		a.levels[i] = max(a.levels[i], uint8(zeros(a.hashes[i].Hash(x))))
+	}
+	a.report(key, x, 0)
+}
+
+// Merge adds the keys of another summary.
+func (a *AMS) Merge(other *AMS) error { return a.merge(&other.copies) }
+
+// Estimate returns the number of different keys.
+func (a *AMS) Estimate() bound.Estimate {
+	if a.items == 0 {
+		return bound.Exactly(0)
+	}
+	median := slices.Sorted(slices.Values(a.levels))[len(a.levels)/2]
+	value := math.Ldexp(math.Sqrt2, int(median))
+	return sketch.Clip(bound.Probable(value, value/AMSFactor, value*AMSFactor, a.confidence), 1, float64(a.items))
+}

@@ -1,0 +1,124 @@
+package distinct
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/hashing"
+	"github.com/circa/circa/internal/rng"
+	"github.com/circa/circa/internal/sketch"
+)
+
+const (
+	// bjkstConstant/ε² bounds the size of B.
+	bjkstConstant = 100
+	// bjkstFailure bounds the chance that one copy is off by more than ε. Let s be the level at which
+	// the expected |B| is m/ε², with 30 ≤ m < 60. By Chebyshev, some level up to s is off with
+	// probability at most 2/m, and z passes s with at most m/(100 − m)². The sum is below 0.073.
+	bjkstFailure = 0.075
+
+	maxBJKSTCapacity = 1 << 24
+)
+
+// BJKST is the F₀ estimator of Bar-Yossef, Jayram, Kumar, Sivakumar and Trevisan. A copy keeps the
+// set B of keys whose pairwise hash has at least z trailing zeros, raises z whenever B is full, and
+// answers |B|·2^z. The summary answers with the copies' median.
+type BJKST struct {
+	copies
+	capacity int
+	// sets map each held fingerprint to its ρ.
+	sets []map[uint64]uint8
+}
+
+// BJKSTSize returns the size at which a copy's set is full, 100/eps², and the number of copies.
+func BJKSTSize(eps, confidence float64) (capacity, copies int, err error) {
+	if eps, confidence, err = sketch.Accuracy(eps, sketch.ReferenceEps, confidence); err != nil {
+		return 0, 0, err
+	}
+	full := math.Ceil(bjkstConstant / eps / eps)
+	if full > maxBJKSTCapacity {
+		return 0, 0, sketch.TooFine(eps, confidence, maxBJKSTCapacity, "keys in each copy")
+	}
+	copies, err = bound.MedianCopies(bjkstFailure, 0, 1-confidence)
+	return int(full), copies, err
+}
+
+// NewBJKST returns an empty summary. The default Eps is 0.2.
+func NewBJKST(options Options) (*BJKST, error) {
+	eps, confidence, err := sketch.Accuracy(options.Eps, sketch.ReferenceEps, options.Confidence)
+	if err != nil {
+		return nil, err
+	}
+	capacity, count, err := BJKSTSize(eps, confidence)
+	if err != nil {
+		return nil, err
+	}
+	b := newBJKST(params{rng.Seed(options.Seed), confidence}, capacity, count)
+	b.trace = options.Trace
+	return b, nil
+}
+
+func newBJKST(p params, capacity, count int) *BJKST {
+	b := &BJKST{newCopies(p, "distinct/bjkst", count), capacity, make([]map[uint64]uint8, count)}
+	for i := range b.sets {
+		b.sets[i] = map[uint64]uint8{}
+	}
+	return b
+}
+
+// Add adds a key.
+func (b *BJKST) Add(key []byte) {
+	x := hashing.Element(hashing.Fingerprint(b.seed, key))
+	b.items++
+	for i := range b.sets {
+		b.offer(i, x)
+	}
+	b.report(key, x, len(b.sets[0]))
+}
+
+func (b *BJKST) offer(i int, x uint64) {
+	if rho := uint8(zeros(b.hashes[i].Hash(x))); rho >= b.levels[i] {
+		b.sets[i][x] = rho
+	}
+	for len(b.sets[i]) >= b.capacity {
+		b.levels[i]++
+		b.dropBelowLevel(i)
+	}
+}
+
+func (b *BJKST) dropBelowLevel(i int) {
+	maps.DeleteFunc(b.sets[i], func(_ uint64, rho uint8) bool { return rho < b.levels[i] })
+}
+
+// Merge adds the keys of another summary.
+func (b *BJKST) Merge(other *BJKST) error {
+	if err := sketch.Same("capacity", b.capacity, other.capacity); err != nil {
+		return err
+	}
+	if err := b.merge(&other.copies); err != nil {
+		return err
+	}
+	for i, set := range other.sets {
+		b.dropBelowLevel(i)
+		for x := range set {
+			b.offer(i, x)
+		}
+	}
+	return nil
+}
+
+// Estimate returns the number of different keys.
+func (b *BJKST) Estimate() bound.Estimate {
+	if b.levels[0] == 0 {
+		return bound.Exactly(float64(len(b.sets[0])))
+	}
+	answers := make([]float64, len(b.sets))
+	for i, set := range b.sets {
+		answers[i] = math.Ldexp(float64(len(set)), int(b.levels[i]))
+	}
+	slices.Sort(answers)
+	eps := math.Sqrt(bjkstConstant / float64(b.capacity))
+	return sketch.Clip(bound.Relative(answers[len(answers)/2], eps, b.confidence), float64(b.capacity), float64(b.items))
+}

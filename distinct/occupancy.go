@@ -1,0 +1,96 @@
+package distinct
+
+import (
+	"math"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/internal/sketch"
+)
+
+const (
+	minLinearSize = 64
+	// MaxLinearSize is the most buckets that a level of a Linear sketch has.
+	MaxLinearSize = 1 << 24
+
+	// A level is read if at most this share of its buckets is occupied and the level before it is
+	// fuller. That keeps the load between 1.1 and 2.2 keys a bucket, around the most informative, 1.6.
+	mostOccupied  = 0.89
+	leastOccupied = 0.65
+)
+
+// LinearSize returns the least number of buckets with which a Linear sketch's interval is within
+// a factor 1 + eps of its estimate. A bucket takes 8 bytes on each of about log₂(F₀/buckets) + 3
+// levels. It rests on Bennett's inequality.
+func LinearSize(eps, confidence float64) (int, error) {
+	eps, confidence, err := sketch.Accuracy(eps, DefaultLinearEps, confidence)
+	if err != nil {
+		return 0, err
+	}
+	size := sketch.Least(minLinearSize, MaxLinearSize+1, func(size int64) bool { return linearEps(int(size), confidence) <= eps })
+	if size > MaxLinearSize {
+		return 0, sketch.TooFine(eps, confidence, MaxLinearSize, "buckets")
+	}
+	return int(size), nil
+}
+
+// LinearEps returns the relative error of a Linear sketch with so many buckets.
+func LinearEps(buckets int, confidence float64) (float64, error) {
+	confidence, err := bound.Confidence(confidence)
+	if err != nil {
+		return 0, err
+	}
+	if err := sketch.CheckSize(buckets, minLinearSize, MaxLinearSize, "buckets"); err != nil {
+		return 0, err
+	}
+	return linearEps(buckets, confidence), nil
+}
+
+// linearEps takes a deep level, where sampling adds most to the variance, at both ends of its range.
+func linearEps(buckets int, confidence float64) float64 {
+	at := func(share float64) float64 {
+		return spread(occupancy{buckets, levels / 2}.keys(int(share*float64(buckets)), confidence))
+	}
+	return max(at(leastOccupied), at(mostOccupied))
+}
+
+// occupancy is the law of the number of buckets hit when each key is kept with probability
+// 2^−level and thrown into one of them. That number is distributed as a sum of independent
+// Bernoulli variables (Vatutin and Mikhailov), so Bennett's inequality holds with its true variance.
+type occupancy struct {
+	buckets, level int
+}
+
+// hit is the probability that a given key lands in a given bucket.
+func (o occupancy) hit() float64 { return math.Ldexp(1/float64(o.buckets), -o.level) }
+
+func (o occupancy) moments(keys float64) (mean, variance float64) {
+	buckets, hit := float64(o.buckets), o.hit()
+	logFree := keys * math.Log1p(-hit)
+	free, odds := math.Exp(logFree), hit/(1-hit)
+	mean = -buckets * math.Expm1(logFree)
+	covariance := free * free * math.Expm1(keys*math.Log1p(-odds*odds))
+	// The floor covers rounding where the true variance is zero.
+	return mean, max(mean*free+buckets*(buckets-1)*covariance, 0) + 1e-12
+}
+
+// unlikely reports whether, with so many keys, a count as far as occupied from its mean, on the
+// given side (+1 above), has probability at most tail.
+func (o occupancy) unlikely(keys int64, occupied int, side, tail float64) bool {
+	mean, variance := o.moments(float64(keys))
+	deviation := side * (float64(occupied) - mean)
+	return deviation > 0 && deviation-(variance+deviation)*math.Log1p(deviation/variance) <= math.Log(tail)
+}
+
+// keys estimates the number of keys from the number of occupied buckets. The level was chosen by
+// looking at the sketch, so the intervals of all levels must hold at once: half of the failure
+// probability goes to level 0, which serves every small count, and the rest is shared evenly.
+func (o occupancy) keys(occupied int, confidence float64) bound.Estimate {
+	tail := (1 - confidence) / 4
+	if o.level > 0 {
+		tail /= levels - 1
+	}
+	low := sketch.Least(int64(occupied), math.MaxInt64-1, func(n int64) bool { return !o.unlikely(n, occupied, +1, tail) })
+	high := sketch.Least(low+1, math.MaxInt64, func(n int64) bool { return o.unlikely(n, occupied, -1, tail) }) - 1
+	value := math.Log1p(-float64(occupied)/float64(o.buckets)) / math.Log1p(-o.hit())
+	return bound.Probable(value, float64(low), float64(high), confidence)
+}

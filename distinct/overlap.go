@@ -1,0 +1,106 @@
+package distinct
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/internal/sketch"
+)
+
+// Overlap compares two sets of keys, A and B. Each estimate holds with its own confidence.
+type Overlap struct {
+	Union        bound.Estimate `json:"union"`
+	Intersection bound.Estimate `json:"intersection"`
+	OnlyA        bound.Estimate `json:"only_a"`
+	OnlyB        bound.Estimate `json:"only_b"`
+	// Jaccard is Intersection/Union, and 1 for two empty sets.
+	Jaccard bound.Estimate `json:"jaccard"`
+}
+
+// Overlap compares the sketch's keys, A, with those of b, at a confidence (zero for the sketch's).
+// Both sketches sample the same keys, so a part's error is small beside that part, not just
+// beside the union.
+func (t *Theta) Overlap(b *Theta, confidence float64) (Overlap, error) {
+	confidence, err := bound.Confidence(cmp.Or(confidence, t.confidence))
+	if err = cmp.Or(err, sketch.Same("seed", t.seed, b.seed)); err != nil {
+		return Overlap{}, err
+	}
+	t.trim()
+	b.trim()
+	theta := min(t.theta, b.theta)
+	onlyA, both := t.sample.split(&b.sample, theta)
+	onlyB, _ := b.sample.split(&t.sample, theta)
+	union := onlyA + both + onlyB
+	part := func(sampled int, most float64) bound.Estimate {
+		return sketch.Clip(population(sampled, theta, confidence), float64(sampled), most)
+	}
+	overlap := Overlap{
+		Union:        part(union, t.mostKeys()+b.mostKeys()),
+		Intersection: part(both, min(t.mostKeys(), b.mostKeys())),
+		OnlyA:        part(onlyA, t.mostKeys()),
+		OnlyB:        part(onlyB, b.mostKeys()),
+		Jaccard:      bound.Exactly(share(float64(both), float64(union))),
+	}
+	if theta != fullTheta {
+		// The sample is drawn from the union without replacement, which only narrows the binomial tails.
+		overlap.Jaccard = bound.BinomialInterval(union, both, confidence)
+	}
+	return overlap, nil
+}
+
+// split counts the hashes below limit that other lacks, and those that it has.
+func (s *hashSet) split(other *hashSet, limit uint64) (only, both int) {
+	for _, hash := range s.slots {
+		switch {
+		case hash == 0 || hash >= limit:
+		case other.has(hash):
+			both++
+		default:
+			only++
+		}
+	}
+	return only, both
+}
+
+func share(part, whole float64) float64 {
+	if whole == 0 {
+		return 1
+	}
+	return min(part/whole, 1)
+}
+
+// Overlap compares the keys with a non-zero count, A, with those of b, at a confidence (zero for
+// the sketch's). The parts come from |A|, |B| and |A ∪ B|, so their errors scale with the union.
+func (l *Linear) Overlap(b *Linear, confidence float64) (Overlap, error) {
+	confidence, err := bound.Confidence(cmp.Or(confidence, l.confidence))
+	if err = cmp.Or(err, sketch.Same("seed", l.seed, b.seed), sketch.Same("buckets", l.buckets, b.buckets)); err != nil {
+		return Overlap{}, err
+	}
+	// A cell holds a key of the union just when it is non-zero on either side.
+	either := l.Empty()
+	for _, side := range []*Linear{l, b} {
+		if err := either.totals.Merge(side.totals); err != nil {
+			return Overlap{}, err
+		}
+		for c := range side.cells() {
+			either.addToCell(c, 1)
+		}
+	}
+	each := sketch.Share(confidence, 3)
+	inA, inB, union := l.EstimateAt(each), b.EstimateAt(each), either.EstimateAt(each)
+	derive := func(value, low, high, most float64) bound.Estimate {
+		if union.Basis == bound.Exact {
+			return bound.Exactly(value)
+		}
+		return bound.Probable(value, min(max(low, 0), most), max(min(high, most), 0), confidence)
+	}
+	without := func(side, other bound.Estimate) bound.Estimate {
+		return derive(union.Value-other.Value, union.Low-other.High, union.High-other.Low, side.High)
+	}
+	both := derive(inA.Value+inB.Value-union.Value, inA.Low+inB.Low-union.High, inA.High+inB.High-union.Low, math.Min(inA.High, inB.High))
+	return Overlap{
+		Union: either.EstimateAt(confidence), Intersection: both, OnlyA: without(inA, inB), OnlyB: without(inB, inA),
+		Jaccard: derive(share(both.Value, union.Value), share(both.Low, union.High), share(both.High, union.Low), 1),
+	}, nil
+}

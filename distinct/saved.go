@@ -1,0 +1,149 @@
+package distinct
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/circa/circa/internal/envelope"
+	"github.com/circa/circa/internal/sketch"
+)
+
+// docs/file-formats.md gives the layouts of these kinds.
+const (
+	thetaKind     = "theta"
+	linearKind    = "linear-f0"
+	amsKind       = "ams-f0"
+	bjkstKind     = "bjkst"
+	formatVersion = 1
+
+	maxCopies = 1 << 20
+)
+
+func (p params) newWriter(kind string) *envelope.Writer {
+	w := envelope.NewWriter(kind, formatVersion)
+	envelope.Put(w, p.seed)
+	envelope.Put(w, p.confidence)
+	return w
+}
+
+// load replaces *into with what read makes of a saved file, unless that is damaged.
+func load[S any](into *S, data []byte, kind string, read func(*envelope.Reader, params) *S) error {
+	r, err := envelope.Open(data, kind, formatVersion)
+	if err != nil {
+		return err
+	}
+	loaded := read(r, params{envelope.Get[uint64](r), sketch.GetConfidence(r)})
+	if err := r.Close(); err != nil {
+		return err
+	}
+	*into = *loaded
+	return nil
+}
+
+// MarshalBinary returns the sketch in circa's own format, which keeps all its parameters.
+func (t *Theta) MarshalBinary() ([]byte, error) {
+	hashes, w := t.hashes(), t.newWriter(thetaKind)
+	envelope.Put(w, uint32(t.size))
+	envelope.Put(w, t.items)
+	envelope.Put(w, t.theta)
+	envelope.PutSlice(w, hashes)
+	return w.Seal(), nil
+}
+
+// UnmarshalBinary replaces the sketch with a saved one.
+func (t *Theta) UnmarshalBinary(data []byte) error {
+	return load(t, data, thetaKind, func(r *envelope.Reader, p params) *Theta {
+		t := &Theta{params: p, size: sketch.GetSize(r, minThetaSize, MaxThetaSize), items: envelope.Get[int64](r)}
+		theta, hashes := envelope.Get[uint64](r), envelope.GetSlice[uint64](r)
+		r.Check(t.items == unknownItems || t.items >= int64(len(hashes)), "it has more keys than items")
+		r.Check(t.restore(theta, hashes) == nil, "a hash is repeated or out of range")
+		return t
+	})
+}
+
+// MarshalBinary returns the sketch as a saved file.
+func (l *Linear) MarshalBinary() ([]byte, error) {
+	var (
+		cells []uint32
+		sums  []uint64
+	)
+	for c, sum := range l.cells() {
+		cells, sums = append(cells, uint32(c)), append(sums, sum)
+	}
+	w := l.newWriter(linearKind)
+	envelope.Put(w, uint32(l.buckets))
+	l.totals.Put(w)
+	envelope.PutSlice(w, cells)
+	envelope.PutSlice(w, sums)
+	return w.Seal(), nil
+}
+
+// UnmarshalBinary replaces the sketch with a saved one.
+func (l *Linear) UnmarshalBinary(data []byte) error {
+	return load(l, data, linearKind, func(r *envelope.Reader, p params) *Linear {
+		l := newLinear(p, sketch.GetSize(r, minLinearSize, MaxLinearSize))
+		l.totals = sketch.GetTotals(r)
+		cells, sums := envelope.GetSlice[uint32](r), envelope.GetSlice[uint64](r)
+		r.Check(len(cells) == len(sums) && int64(len(cells)) <= l.totals.Items, "its cells do not match their count")
+		for i, c := range cells {
+			if !r.Check(i < len(sums) && sums[i] < modulus && cell(c).bucket() < l.buckets, "a cell is out of range") {
+				break
+			}
+			l.addToCell(cell(c), sums[i])
+		}
+		return l
+	})
+}
+
+func (c *copies) newWriter(kind string) *envelope.Writer {
+	w := c.params.newWriter(kind)
+	envelope.Put(w, c.items)
+	envelope.PutSlice(w, c.levels)
+	return w
+}
+
+func getCopies(r *envelope.Reader) (items int64, levels []uint8) {
+	items, levels = envelope.Get[int64](r), envelope.GetSlice[uint8](r)
+	if !r.Check(items >= 0 && len(levels)%2 == 1 && len(levels) <= maxCopies && slices.Max(levels) <= hashBits+1, "its copies are out of range") {
+		return 0, nil
+	}
+	return items, levels
+}
+
+// MarshalBinary returns the summary as a saved file.
+func (a *AMS) MarshalBinary() ([]byte, error) { return a.newWriter(amsKind).Seal(), nil }
+
+// UnmarshalBinary replaces the summary with a saved one.
+func (a *AMS) UnmarshalBinary(data []byte) error {
+	return load(a, data, amsKind, func(r *envelope.Reader, p params) *AMS {
+		items, levels := getCopies(r)
+		a := newAMS(p, len(levels))
+		a.items, a.levels = items, levels
+		return a
+	})
+}
+
+// MarshalBinary returns the summary as a saved file.
+func (b *BJKST) MarshalBinary() ([]byte, error) {
+	w := b.newWriter(bjkstKind)
+	envelope.Put(w, uint32(b.capacity))
+	for _, set := range b.sets {
+		envelope.PutSlice(w, slices.Sorted(maps.Keys(set)))
+	}
+	return w.Seal(), nil
+}
+
+// UnmarshalBinary replaces the summary with a saved one.
+func (b *BJKST) UnmarshalBinary(data []byte) error {
+	return load(b, data, bjkstKind, func(r *envelope.Reader, p params) *BJKST {
+		items, levels := getCopies(r)
+		b := newBJKST(p, sketch.GetSize(r, bjkstConstant, maxBJKSTCapacity), len(levels))
+		b.items, b.levels = items, levels
+		for i := range b.sets {
+			for _, x := range envelope.GetSlice[uint64](r) {
+				b.offer(i, x)
+			}
+		}
+		return b
+	})
+}

@@ -1,0 +1,205 @@
+package frequency
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"math"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/hashing"
+	"github.com/circa/circa/internal/rng"
+	"github.com/circa/circa/internal/sketch"
+)
+
+// MaxTracked is the most keys that a MisraGries summary guarantees room for.
+const MaxTracked = 1 << 23
+
+// ErrDeletion is the error for a negative weight in a summary that cannot take one.
+var ErrDeletion = errors.New("a weight is negative, and the Misra–Gries method cannot delete")
+
+// MisraGries finds the most frequent keys of a stream without deletions, with proved bounds.
+//
+// It tracks up to 2/ε keys. When that many are tracked, it raises a floor to the count of the
+// (1/ε + 1)-th and forgets those at or below it. No untracked key has a count above the floor, which
+// stays below εF₁. A key that has been tracked since before the floor first rose has an exact count.
+type MisraGries struct {
+	seed     uint64
+	capacity int
+	floor    int64
+	totals   sketch.Totals
+
+	entries []entry
+	// keys holds the entries' keys, one after another.
+	keys []byte
+	// slots is a hash table of (the high half of the fingerprint, 1 + the entry's index).
+	slots []uint64
+}
+
+// entry is a tracked key. Its count is in [high − missed, high]; high − floor is the classical counter.
+type entry struct {
+	high, missed int64
+	fingerprint  uint64
+	start, end   int
+}
+
+// NewMisraGries returns an empty summary. The seed only spreads the keys over a table; it changes no answer.
+func NewMisraGries(options Options) (*MisraGries, error) {
+	eps, _, err := sketch.Accuracy(options.Eps, DefaultCountEps, options.Confidence)
+	if err != nil {
+		return nil, err
+	}
+	if 1/eps > MaxTracked {
+		return nil, sketch.TooFine(eps, 1, MaxTracked, "tracked keys")
+	}
+	return newMisraGries(rng.Seed(options.Seed), int(math.Ceil(1/eps))), nil
+}
+
+func newMisraGries(seed uint64, capacity int) *MisraGries {
+	return &MisraGries{seed: seed, capacity: capacity, slots: make([]uint64, 16)}
+}
+
+// Seed returns the seed that the summary's fingerprints must be made with.
+func (m *MisraGries) Seed() uint64 { return m.seed }
+
+// Items returns the number of updates.
+func (m *MisraGries) Items() int64 { return m.totals.Items }
+
+// Total returns F₁, the sum of the weights.
+func (m *MisraGries) Total() int64 { return m.totals.Net() }
+
+// Add adds weight ≥ 0 to a key's count.
+func (m *MisraGries) Add(key []byte, weight int64) error {
+	return m.AddHashed(key, hashing.Fingerprint(m.seed, key), weight)
+}
+
+// AddHashed is Add for a caller that has the key's hashing.Fingerprint under the summary's Seed.
+func (m *MisraGries) AddHashed(key []byte, fingerprint uint64, weight int64) error {
+	if weight < 0 {
+		return ErrDeletion
+	}
+	if err := m.totals.Add(weight); err != nil || weight == 0 {
+		return err
+	}
+	e, slot := m.find(key, fingerprint)
+	if e != nil {
+		e.high += weight
+		return nil
+	}
+	m.track(slot, key, entry{high: m.floor + weight, missed: m.floor, fingerprint: fingerprint})
+	if len(m.entries) >= 2*m.capacity {
+		m.forget()
+	}
+	return nil
+}
+
+const indexMask = 1<<32 - 1
+
+// find returns the key's entry, or else the free slot for it.
+func (m *MisraGries) find(key []byte, fingerprint uint64) (*entry, *uint64) {
+	mask := uint64(len(m.slots) - 1)
+	for i := fingerprint >> 32; ; i++ {
+		slot := &m.slots[i&mask]
+		if *slot == 0 {
+			return nil, slot
+		}
+		if (*slot^fingerprint)&^indexMask == 0 {
+			if e := &m.entries[*slot&indexMask-1]; bytes.Equal(m.key(e), key) {
+				return e, slot
+			}
+		}
+	}
+}
+
+func (m *MisraGries) key(e *entry) []byte { return m.keys[e.start:e.end] }
+
+func (m *MisraGries) track(slot *uint64, key []byte, e entry) {
+	e.start, e.end = len(m.keys), len(m.keys)+len(key)
+	m.keys = append(m.keys, key...)
+	m.entries = append(m.entries, e)
+	*slot = e.fingerprint&^indexMask | uint64(len(m.entries))
+	if 3*len(m.entries) > len(m.slots) {
+		m.slots = make([]uint64, 2*len(m.slots))
+		m.fillSlots()
+	}
+}
+
+func (m *MisraGries) fillSlots() {
+	mask := uint64(len(m.slots) - 1)
+	for index := range m.entries {
+		fingerprint := m.entries[index].fingerprint
+		i := fingerprint >> 32
+		for m.slots[i&mask] != 0 {
+			i++
+		}
+		m.slots[i&mask] = fingerprint&^indexMask | uint64(index+1)
+	}
+}
+
+// forget raises the floor until at most capacity keys are above it, and drops the others. Each step
+// of the floor takes one from more than capacity counters, so it never passes F₁/(capacity + 1).
+func (m *MisraGries) forget() {
+	m.floor = sketch.Least(m.floor+1, math.MaxInt64, func(floor int64) bool {
+		above := int64(0)
+		for i := range m.entries {
+			above -= (floor - m.entries[i].high) >> 63
+		}
+		return above <= int64(m.capacity)
+	})
+	entries, keys := m.entries[:0], m.keys[:0]
+	for _, e := range m.entries {
+		if e.high > m.floor {
+			start := len(keys)
+			keys = append(keys, m.key(&e)...)
+			e.start, e.end = start, len(keys)
+			entries = append(entries, e)
+		}
+	}
+	m.entries, m.keys = entries, keys
+	clear(m.slots)
+	m.fillSlots()
+}
+
+// Merge adds the updates of another summary. The bounds hold in any order of merging, but which
+// rare keys stay tracked depends on it.
+func (m *MisraGries) Merge(other *MisraGries) error {
+	if err := cmp.Or(sketch.Same("seed", m.seed, other.seed), sketch.Same("tracked keys", m.capacity, other.capacity)); err != nil {
+		return err
+	}
+	if err := m.totals.Merge(other.totals); err != nil {
+		return err
+	}
+	// Either side may have seen a key that it does not track as often as its floor.
+	mine, theirs := m.floor, other.floor
+	for i := range m.entries {
+		e := &m.entries[i]
+		if twin, _ := other.find(m.key(e), e.fingerprint); twin != nil {
+			e.high, e.missed = e.high+twin.high, e.missed+twin.missed
+		} else {
+			e.high, e.missed = e.high+theirs, e.missed+theirs
+		}
+	}
+	for _, e := range other.entries {
+		if twin, slot := m.find(other.key(&e), e.fingerprint); twin == nil {
+			m.track(slot, other.key(&e), entry{high: e.high + mine, missed: e.missed + mine, fingerprint: e.fingerprint})
+		}
+	}
+	m.floor = mine + theirs
+	if len(m.entries) >= 2*m.capacity {
+		m.forget()
+	}
+	return nil
+}
+
+// Top returns the k keys with the highest proved counts, or all that are tracked if they are fewer.
+func (m *MisraGries) Top(k int) Ranking {
+	return rank(m.candidates(), k, m.floor, func(c candidate) bound.Estimate { return sketch.Between(c.value, c.low, c.high) })
+}
+
+func (m *MisraGries) candidates() []candidate {
+	candidates := make([]candidate, len(m.entries))
+	for i, e := range m.entries {
+		candidates[i] = candidate{key: string(m.key(&e)), value: e.high - e.missed, low: e.high - e.missed, high: e.high}
+	}
+	return candidates
+}

@@ -1,0 +1,238 @@
+package frequency
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/hashing"
+	"github.com/circa/circa/internal/rng"
+	"github.com/circa/circa/internal/sketch"
+)
+
+// Method names a way to estimate F₂.
+type Method string
+
+const (
+	// Buckets adds a key's signed weight to one counter in each row.
+	Buckets Method = "buckets"
+	// AMS is the tug of war of Alon, Matias and Szegedy: every counter has its own signs and takes
+	// every update. It has the same bound and is thousands of times slower. Its default Eps is 0.2.
+	AMS Method = "ams"
+)
+
+// maxTugCopies keeps the hash functions of AMS, one for each counter, within memory.
+const maxTugCopies = 1 << 20
+
+// SecondMoment estimates F₂ from sums of the counts with 4-wise independent signs. A row's estimate
+// has mean F₂ and variance at most 2F₂²/columns, and the answer is the median of the rows.
+type SecondMoment struct {
+	table
+	method Method
+	// hashes has one function for each row of Buckets, or for each counter of AMS.
+	hashes  []hashing.Polynomial
+	scratch block
+}
+
+// NewSecondMoment returns an empty sketch.
+func NewSecondMoment(options Options) (*SecondMoment, error) {
+	method := cmp.Or(options.Method, Buckets)
+	eps, confidence, err := sketch.Accuracy(options.Eps, method.defaultEps(), options.Confidence)
+	if err != nil {
+		return nil, err
+	}
+	shape, err := SecondMomentSize(method, eps, confidence)
+	if err != nil {
+		return nil, err
+	}
+	t, err := newTable(rng.Seed(options.Seed), confidence, shape)
+	if err != nil {
+		return nil, err
+	}
+	s := newSecondMoment(method, t)
+	s.trace = options.Trace
+	return s, nil
+}
+
+func (m Method) defaultEps() float64 {
+	if m == AMS {
+		return sketch.ReferenceEps
+	}
+	return DefaultMomentEps
+}
+
+// maxCounters returns the method's limit, or an error if there is no such method.
+func (m Method) maxCounters() (int, error) {
+	switch m {
+	case Buckets:
+		return MaxCounters, nil
+	case AMS:
+		return maxTugCopies, nil
+	}
+	return 0, fmt.Errorf("there is no method %q for F₂; choose %s or %s", m, Buckets, AMS)
+}
+
+func newSecondMoment(method Method, t table) *SecondMoment {
+	s := &SecondMoment{table: t, method: method, hashes: make([]hashing.Polynomial, t.shape.Rows)}
+	if method == AMS {
+		s.hashes = make([]hashing.Polynomial, len(t.counters))
+	}
+	for i := range s.hashes {
+		s.hashes[i] = hashing.KWise(rng.New(t.seed, "frequency/"+string(method), i), 4)
+	}
+	return s
+}
+
+// Hashes returns the random choices. A key's sign is +1 where its hash is even. A trace follows the first.
+func (s *SecondMoment) Hashes() []hashing.Polynomial { return slices.Clone(s.hashes) }
+
+func sign(hash uint64) int64 { return 1 - 2*int64(hash&1) }
+
+// column takes a 61-bit hash's high bits, which have next to nothing to do with its sign.
+func column(hash uint64, columns int) int {
+	high, _ := bits.Mul64(hash<<3, uint64(columns))
+	return int(high)
+}
+
+// place returns the counter that hash function i sends a key to.
+func (s *SecondMoment) place(i int, hash uint64) int {
+	if s.method == AMS {
+		return i
+	}
+	return i*s.shape.Columns + column(hash, s.shape.Columns)
+}
+
+// Add changes a key's count by weight.
+func (s *SecondMoment) Add(key []byte, weight int64) error {
+	if err := s.totals.Add(weight); err != nil {
+		return err
+	}
+	x := hashing.Element(hashing.Fingerprint(s.seed, key))
+	for i := range s.hashes {
+		hash := s.hashes[i].Hash(x)
+		s.counters[s.place(i, hash)] += sign(hash) * weight
+	}
+	if s.trace != nil {
+		hash := s.hashes[0].Hash(x)
+		at := s.place(0, hash)
+		s.trace(Step{Key: slices.Clone(key), Weight: weight, X: x, Sign: sign(hash), Columns: []int{at}, Counters: []int64{s.counters[at]}})
+	}
+	return nil
+}
+
+// AddFingerprints is a faster Add for many keys, each given as its hashing.Fingerprint under the
+// sketch's Seed. Nil weights are all 1.
+func (s *SecondMoment) AddFingerprints(fingerprints []uint64, weights []int64) error {
+	return s.addInBlocks(&s.scratch, fingerprints, weights, func(keys []uint64, weights []int64) {
+		hashes := s.scratch.hashes[:len(keys)]
+		for i := range s.hashes {
+			s.hashes[i].HashAll(hashes, keys)
+			// Under AMS, a function's row is its one counter.
+			width := len(s.counters) / len(s.hashes)
+			row := s.counters[i*width:][:width]
+			for j, hash := range hashes {
+				row[column(hash, width)] += sign(hash) * sketch.Weight(weights, j)
+			}
+		}
+	})
+}
+
+func (s *SecondMoment) fits(other *SecondMoment) error {
+	return cmp.Or(sketch.Same("method", s.method, other.method), s.table.fits(&other.table))
+}
+
+// Merge adds the updates of another sketch.
+func (s *SecondMoment) Merge(other *SecondMoment) error {
+	if err := s.fits(other); err != nil {
+		return err
+	}
+	return s.merge(&other.table)
+}
+
+// median returns the median over the rows of the estimate made of term(a's counter, b's counter).
+func (s *SecondMoment) median(b *SecondMoment, term func(x, y int64) float64) float64 {
+	estimates := make([]float64, s.shape.Rows)
+	for i := range estimates {
+		other := b.row(i)
+		for j, counter := range s.row(i) {
+			estimates[i] += term(counter, other[j])
+		}
+		if s.method == AMS {
+			estimates[i] /= float64(s.shape.Columns)
+		}
+	}
+	slices.Sort(estimates)
+	return estimates[len(estimates)/2]
+}
+
+// product rounds before the sum, so that no platform fuses the two.
+func product(x, y int64) float64 { return float64(float64(x) * float64(y)) }
+
+func squaredDifference(x, y int64) float64 {
+	// As unsigned, the distance between two int64 always fits.
+	difference := float64(uint64(max(x, y) - min(x, y)))
+	return float64(difference * difference)
+}
+
+// relative returns the interval of a sum of squares of counts, whose sizes add up to at most gross.
+func (s *SecondMoment) relative(value, gross, confidence float64) bound.Estimate {
+	if gross == 0 {
+		return bound.Exactly(0)
+	}
+	estimate := bound.Relative(value, s.shape.momentEps(confidence), confidence)
+	return sketch.Clip(estimate, 0, math.Nextafter(gross*gross*(1+0x1p-50), math.Inf(1)))
+}
+
+// Estimate returns F₂.
+func (s *SecondMoment) Estimate() bound.Estimate { return s.estimateAt(s.confidence) }
+
+func (s *SecondMoment) estimateAt(confidence float64) bound.Estimate {
+	return s.relative(s.median(s, product), float64(s.totals.Gross()), confidence)
+}
+
+// Join returns Σ aᵢbᵢ, the size of the join of this stream and b on their keys. Its error is
+// ε√(F₂(a)F₂(b)), so a join much smaller than that is not resolved.
+func (s *SecondMoment) Join(b *SecondMoment) (bound.Estimate, error) {
+	if err := s.fits(b); err != nil {
+		return bound.Estimate{}, err
+	}
+	if s.totals.Gross() == 0 || b.totals.Gross() == 0 {
+		return bound.Exactly(0), nil
+	}
+	// The error rests on three events: the product's own, and the high end of each F₂.
+	each := sketch.Share(s.confidence, 3)
+	most := math.Sqrt(s.estimateAt(each).High*b.estimateAt(each).High) * (1 + 0x1p-50)
+	value, radius, least := s.median(b, product), s.shape.momentEps(each)*most, -most
+	if s.totals.Deleted == 0 && b.totals.Deleted == 0 {
+		least = 0
+	}
+	return sketch.Clip(bound.Probable(value, value-radius, value+radius, s.confidence), math.Ceil(least), math.Floor(most)), nil
+}
+
+// Distance returns √Σ(aᵢ − bᵢ)², the ℓ₂ distance between this stream's counts and b's. What the
+// streams share cancels exactly, so the error is relative to the distance itself.
+func (s *SecondMoment) Distance(b *SecondMoment) (bound.Estimate, error) {
+	if err := s.fits(b); err != nil {
+		return bound.Estimate{}, err
+	}
+	e := s.relative(s.median(b, squaredDifference), float64(s.totals.Gross())+float64(b.totals.Gross()), s.confidence)
+	e.Value, e.Low, e.High = math.Sqrt(e.Value), math.Sqrt(e.Low), math.Sqrt(e.High)
+	return e, nil
+}
+
+// FirstMoment returns F₁. Its value is the Total, which is right if no count is negative. The interval
+// assumes nothing: it runs from the largest sum of a row's sizes to the sum of the weights' sizes.
+func (s *SecondMoment) FirstMoment() bound.Estimate {
+	least := max(s.totals.Net(), -s.totals.Net())
+	for row := range slices.Chunk(s.counters, len(s.counters)/len(s.hashes)) {
+		sum := int64(0)
+		for _, counter := range row {
+			sum += max(counter, -counter)
+		}
+		least = max(least, sum)
+	}
+	return sketch.Between(least, least, s.totals.Gross())
+}

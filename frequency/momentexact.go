@@ -1,0 +1,39 @@
+package frequency
+
+import (
+	"math"
+
+	"github.com/circa/circa/bound"
+)
+
+// Comparison holds what is known exactly about two streams.
+type Comparison struct {
+	Join, Distance bound.Estimate
+	// Changed is the number of keys whose counts differ.
+	Changed bound.Estimate
+}
+
+// Exactly compares two streams without error, given the exact number of different keys that occur
+// in either. It succeeds when some row has that many counters in use, since each then holds one key:
+// usually up to about √columns keys. Comparing a sketch with itself gives F₂ as the Join.
+func (s *SecondMoment) Exactly(b *SecondMoment, keys int) (Comparison, bool) {
+	if s.method != Buckets || s.fits(b) != nil {
+		return Comparison{}, false
+	}
+	for i := range s.shape.Rows {
+		used, changed, join, squares, other := 0, 0, 0.0, 0.0, b.row(i)
+		for j, x := range s.row(i) {
+			if y := other[j]; x != 0 || y != 0 {
+				used++
+				join, squares = join+product(x, y), squares+squaredDifference(x, y)
+				if x != y {
+					changed++
+				}
+			}
+		}
+		if used == keys {
+			return Comparison{bound.Exactly(join), bound.Exactly(math.Sqrt(squares)), bound.Exactly(float64(changed))}, true
+		}
+	}
+	return Comparison{}, false
+}

@@ -1,0 +1,85 @@
+package frequency
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/internal/sketch"
+)
+
+const (
+	maxMomentRows = 127
+	// speedAllowance is how many times the fewest counters Buckets will spend to have fewer rows,
+	// since each row costs a hash for every key.
+	speedAllowance = 2.5
+)
+
+// rowFailure returns how often one row may fail for the median of so many to keep the confidence.
+// It stays a little short, to cover hashes that are only nearly uniform.
+func rowFailure(rows int, confidence float64) float64 {
+	low, high := 0.0, 1.0
+	for range 64 {
+		if middle := (low + high) / 2; bound.MedianFailure(rows, middle, 0) <= 1-confidence {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return low * (1 - 1e-7)
+}
+
+// momentEps is Chebyshev's inequality, 2/(columns·ε²) ≤ failure, solved for ε.
+func (s Shape) momentEps(confidence float64) float64 {
+	return math.Sqrt(2 / (float64(s.Columns) * rowFailure(s.Rows, confidence)))
+}
+
+// momentRows returns a method's rows, and the counters that it then needs, times ε².
+func momentRows(method Method, confidence float64) (rows int, cost float64) {
+	costOf := func(rows int) float64 { return 2 * float64(rows) / rowFailure(rows, confidence) }
+	cheapest := 1
+	for cheapest < maxMomentRows && costOf(cheapest+2) < costOf(cheapest) {
+		cheapest += 2
+	}
+	rows = cheapest
+	for method == Buckets && rows > 1 && costOf(rows-2) <= speedAllowance*costOf(cheapest) {
+		rows -= 2
+	}
+	return rows, costOf(rows)
+}
+
+// SecondMomentSize returns the shape at which F₂ is within 1 ± eps. It rests on Chebyshev's
+// inequality for a row and the exact binomial tail for their median.
+func SecondMomentSize(method Method, eps, confidence float64) (Shape, error) {
+	method = cmp.Or(method, Buckets)
+	limit, err := method.maxCounters()
+	if err != nil {
+		return Shape{}, err
+	}
+	if eps, confidence, err = sketch.Accuracy(eps, method.defaultEps(), confidence); err != nil {
+		return Shape{}, err
+	}
+	rows, cost := momentRows(method, confidence)
+	columns := math.Ceil(cost / float64(rows) / eps / eps)
+	if columns*float64(rows) > float64(limit) {
+		return Shape{}, sketch.TooFine(eps, confidence, limit, "counters")
+	}
+	return Shape{rows, int(columns)}, nil
+}
+
+// SecondMomentEps returns the relative error of F₂ from a sketch with at most so many counters.
+func SecondMomentEps(method Method, counters int, confidence float64) (float64, error) {
+	method = cmp.Or(method, Buckets)
+	limit, err := method.maxCounters()
+	if err != nil {
+		return 0, err
+	}
+	if confidence, err = bound.Confidence(confidence); err != nil {
+		return 0, err
+	}
+	rows, cost := momentRows(method, confidence)
+	if err := sketch.CheckSize(counters, int(cost)+rows+1, limit, "counters"); err != nil {
+		return 0, err
+	}
+	return Shape{rows, counters / rows}.momentEps(confidence), nil
+}

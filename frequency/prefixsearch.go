@@ -1,0 +1,126 @@
+package frequency
+
+import (
+	"cmp"
+	"container/heap"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/internal/sketch"
+)
+
+// maxSearched is the most prefixes that Top considers. They are chosen without looking at the sketch
+// of whole keys, which has enough rows for all of their intervals to hold at once.
+const maxSearched = 1 << 19
+
+// maxPrefixTotal keeps a counter from wrapping even if all the prefixes of every key share it.
+const maxPrefixTotal = math.MaxInt64 / (MaxPrefixKey + 1)
+
+// Top returns the k keys with the highest counts, among those whose count is shown to be positive:
+// in effect, those above εF₁. The confidence is that of the whole ranking.
+func (p *PrefixSketch) Top(k int) (Ranking, error) {
+	if err := p.whole.checkCounters(); err != nil {
+		return Ranking{}, err
+	}
+	if p.Total() > maxPrefixTotal {
+		return Ranking{}, errors.New("the weights add up to more than 8·10¹⁵, the limit for finding keys under deletions")
+	}
+	if slices.Min(p.prefixes.counters) < 0 {
+		return Ranking{}, ErrNegativeCount
+	}
+	search := prefixSearch{PrefixSketch: p, slack: p.whole.slack(), nodes: []prefixNode{{hash: p.root, most: p.Total()}}, open: []int32{0}}
+	search.run(max(k, 1))
+	return rank(search.found, k, search.rest, func(c candidate) bound.Estimate {
+		return sketch.Likely(c.value, c.low, c.high, p.whole.confidence)
+	}), nil
+}
+
+// prefixNode is a prefix, with a bound on the total count of the keys that begin with it.
+type prefixNode struct {
+	hash   uint64
+	most   int64
+	parent int32
+	length uint16
+	last   byte
+}
+
+// prefixSearch walks the tree of prefixes, heaviest first. It is a heap of the open nodes.
+type prefixSearch struct {
+	*PrefixSketch
+	slack int64
+	nodes []prefixNode
+	open  []int32
+	found []candidate
+	// rest bounds the count of every key that has been ruled out.
+	rest int64
+	// cutoff is a count that k of the keys found reach.
+	cutoff int64
+	key    []byte
+}
+
+func (s *prefixSearch) run(k int) {
+	for nextCut := k; len(s.open) > 0; {
+		index := s.open[0]
+		if node := s.nodes[index]; node.most < s.cutoff || len(s.nodes) > maxSearched-256 {
+			s.rest = max(s.rest, node.most)
+			return
+		}
+		heap.Pop(s)
+		s.tryAsKey(index)
+		s.openChildren(index)
+		if len(s.found) >= nextCut {
+			slices.SortFunc(s.found, func(a, b candidate) int { return cmp.Compare(b.value, a.value) })
+			s.cutoff, nextCut = s.found[k-1].value, len(s.found)+1+len(s.found)/4
+		}
+	}
+}
+
+func (s *prefixSearch) tryAsKey(index int32) {
+	node := s.nodes[index]
+	s.key = slices.Grow(s.key[:0], int(node.length))[:node.length]
+	for n := node; n.length > 0; n = s.nodes[n.parent] {
+		s.key[n.length-1] = n.last
+	}
+	counted := s.whole.most(s.key)
+	most := min(counted, node.most)
+	if counted > s.slack {
+		s.found = append(s.found, candidate{key: string(s.key), value: most, low: min(counted-s.slack, most), high: most})
+	} else {
+		s.rest = max(s.rest, most)
+	}
+}
+
+// openChildren goes down from the last byte value, so that among equals the least key comes first.
+func (s *prefixSearch) openChildren(index int32) {
+	node := s.nodes[index]
+	for next := 255; next >= 0; next-- {
+		hash := extend(node.hash, byte(next))
+		first, second := s.prefixCounters(hash)
+		most := min(node.most, *first, *second)
+		if most <= s.slack || most < s.cutoff || node.length == MaxPrefixKey {
+			s.rest = max(s.rest, most)
+			continue
+		}
+		s.nodes = append(s.nodes, prefixNode{hash, most, index, node.length + 1, byte(next)})
+		heap.Push(s, int32(len(s.nodes)-1))
+	}
+}
+
+func (s *prefixSearch) Len() int      { return len(s.open) }
+func (s *prefixSearch) Swap(i, j int) { s.open[i], s.open[j] = s.open[j], s.open[i] }
+
+// Less puts the newest first among equals, which finishes one key before starting another.
+func (s *prefixSearch) Less(i, j int) bool {
+	a, b := s.nodes[s.open[i]].most, s.nodes[s.open[j]].most
+	return a > b || a == b && s.open[i] > s.open[j]
+}
+
+func (s *prefixSearch) Push(index any) { s.open = append(s.open, index.(int32)) }
+
+func (s *prefixSearch) Pop() any {
+	index := s.open[len(s.open)-1]
+	s.open = s.open[:len(s.open)-1]
+	return index
+}

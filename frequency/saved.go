@@ -1,0 +1,159 @@
+package frequency
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/circa/circa/hashing"
+	"github.com/circa/circa/internal/envelope"
+	"github.com/circa/circa/internal/sketch"
+)
+
+// docs/file-formats.md gives the layouts of these kinds.
+const (
+	countMinKind     = "count-min"
+	secondMomentKind = "second-moment"
+	prefixSketchKind = "prefix-sketch"
+	misraGriesKind   = "misra-gries"
+	formatVersion    = 1
+
+	// maxRows is above what any confidence asks for.
+	maxRows = 255
+)
+
+func (t *table) put(w *envelope.Writer) {
+	envelope.Put(w, t.seed)
+	envelope.Put(w, t.confidence)
+	envelope.Put(w, uint32(t.shape.Rows))
+	envelope.Put(w, uint32(t.shape.Columns))
+	t.totals.Put(w)
+	sketch.PutCounters(w, t.counters)
+}
+
+// getTable reads a table of at most so many counters. Damage is left for the reader's Close.
+func getTable(r *envelope.Reader, most int) (table, error) {
+	seed, confidence, rows := envelope.Get[uint64](r), sketch.GetConfidence(r), sketch.GetSize(r, 1, maxRows)
+	t, err := newTable(seed, confidence, Shape{rows, sketch.GetSize(r, 1, most/rows)})
+	if err != nil {
+		return table{}, err
+	}
+	t.totals = sketch.GetTotals(r)
+	sketch.GetCounters(r, t.counters)
+	return t, nil
+}
+
+// MarshalBinary returns the sketch as a saved file.
+func (c *CountMin) MarshalBinary() ([]byte, error) {
+	w := envelope.NewWriter(countMinKind, formatVersion)
+	c.put(w)
+	return w.Seal(), nil
+}
+
+// UnmarshalBinary replaces the sketch with a saved one.
+func (c *CountMin) UnmarshalBinary(data []byte) error {
+	r, err := envelope.Open(data, countMinKind, formatVersion)
+	if err != nil {
+		return err
+	}
+	t, err := getTable(r, MaxCounters)
+	if err = cmp.Or(err, r.Close()); err == nil {
+		*c = *newCountMin(t)
+	}
+	return err
+}
+
+// MarshalBinary returns the sketch as a saved file.
+func (s *SecondMoment) MarshalBinary() ([]byte, error) {
+	w := envelope.NewWriter(secondMomentKind, formatVersion)
+	w.Text(string(s.method))
+	s.put(w)
+	return w.Seal(), nil
+}
+
+// UnmarshalBinary replaces the sketch with a saved one.
+func (s *SecondMoment) UnmarshalBinary(data []byte) error {
+	r, err := envelope.Open(data, secondMomentKind, formatVersion)
+	if err != nil {
+		return err
+	}
+	method := Method(r.Text())
+	most, err := method.maxCounters()
+	if err != nil {
+		return err
+	}
+	t, err := getTable(r, most)
+	if err = cmp.Or(err, r.Close()); err == nil {
+		*s = *newSecondMoment(method, t)
+	}
+	return err
+}
+
+// MarshalBinary returns the sketch as a saved file.
+func (p *PrefixSketch) MarshalBinary() ([]byte, error) {
+	w := envelope.NewWriter(prefixSketchKind, formatVersion)
+	p.whole.put(w)
+	p.prefixes.put(w)
+	return w.Seal(), nil
+}
+
+// UnmarshalBinary replaces the sketch with a saved one.
+func (p *PrefixSketch) UnmarshalBinary(data []byte) error {
+	r, err := envelope.Open(data, prefixSketchKind, formatVersion)
+	if err != nil {
+		return err
+	}
+	whole, err := getTable(r, MaxCounters)
+	if err != nil {
+		return err
+	}
+	prefixes, err := getTable(r, MaxCounters)
+	r.Check(prefixes.shape.Rows == 2 && bits.OnesCount(uint(prefixes.shape.Columns)) == 1, "its table of prefixes has the wrong shape")
+	if err = cmp.Or(err, r.Close()); err == nil {
+		*p = *newPrefixSketch(whole, prefixes)
+	}
+	return err
+}
+
+// MarshalBinary returns the summary as a saved file.
+func (m *MisraGries) MarshalBinary() ([]byte, error) {
+	w := envelope.NewWriter(misraGriesKind, formatVersion)
+	envelope.Put(w, m.seed)
+	envelope.Put(w, uint32(m.capacity))
+	m.totals.Put(w)
+	envelope.Put(w, m.floor)
+	envelope.Put(w, uint64(len(m.entries)))
+	candidates := m.candidates()
+	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.key, b.key) })
+	for _, c := range candidates {
+		w.Text(c.key)
+		envelope.Put(w, c.low)
+		envelope.Put(w, c.high)
+	}
+	return w.Seal(), nil
+}
+
+// UnmarshalBinary replaces the summary with a saved one.
+func (m *MisraGries) UnmarshalBinary(data []byte) error {
+	r, err := envelope.Open(data, misraGriesKind, formatVersion)
+	if err != nil {
+		return err
+	}
+	loaded := newMisraGries(envelope.Get[uint64](r), sketch.GetSize(r, 1, MaxTracked))
+	loaded.totals, loaded.floor = sketch.GetTotals(r), envelope.Get[int64](r)
+	r.Check(loaded.floor >= 0 && loaded.floor <= loaded.totals.Inserted && loaded.totals.Deleted == 0, "its totals are out of range")
+	const leastEntrySize = 4 + 8 + 8
+	for range r.Count(leastEntrySize) {
+		key, low, high := []byte(r.Text()), envelope.Get[int64](r), envelope.Get[int64](r)
+		fingerprint := hashing.Fingerprint(loaded.seed, key)
+		twin, slot := loaded.find(key, fingerprint)
+		if !r.Check(twin == nil && 0 < low && low <= high && high <= loaded.totals.Inserted, "a key is repeated or its count is out of range") {
+			break
+		}
+		loaded.track(slot, key, entry{high: high, missed: high - low, fingerprint: fingerprint})
+	}
+	if err = r.Close(); err == nil {
+		*m = *loaded
+	}
+	return err
+}

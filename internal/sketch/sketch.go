@@ -1,0 +1,98 @@
+// Package sketch holds what the summaries in distinct and frequency have in common.
+package sketch
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/circa/circa/bound"
+)
+
+// ReferenceEps is the default relative error of the reference methods.
+const ReferenceEps = 0.2
+
+// Accuracy fills in the defaults of a relative error and a confidence, and checks both.
+func Accuracy(eps, defaultEps, confidence float64) (float64, float64, error) {
+	if eps == 0 {
+		eps = defaultEps
+	}
+	if !(eps > 0 && eps < 1) {
+		return 0, 0, fmt.Errorf("eps is %v; it must lie strictly between 0 and 1", eps)
+	}
+	confidence, err := bound.Confidence(confidence)
+	return eps, confidence, err
+}
+
+// TooFine is the error for an accuracy that would need more than limit of something.
+func TooFine(eps, confidence float64, limit int, unit string) error {
+	return fmt.Errorf("eps %v at confidence %v needs more than the limit of %d %s; allow a larger eps", eps, confidence, limit, unit)
+}
+
+// CheckSize refuses a size outside [least, most].
+func CheckSize(size, least, most int, unit string) error {
+	if size < least || size > most {
+		return fmt.Errorf("a size of %d %s is outside the range %d to %d", size, unit, least, most)
+	}
+	return nil
+}
+
+// Same returns an error that names the difference between two summaries, if there is one.
+func Same[T comparable](what string, a, b T) error {
+	if a != b {
+		return fmt.Errorf("the summaries differ in %s: %v and %v", what, a, b)
+	}
+	return nil
+}
+
+// Least returns the least n in [from, to] for which a monotone condition holds, or to if there is
+// none. It takes time logarithmic in n − from.
+func Least(from, to int64, holds func(int64) bool) int64 {
+	high := from
+	for step := int64(1); high < to && !holds(high); step = min(step, math.MaxInt64/2) * 2 {
+		from, high = high+1, high+min(step, to-high)
+	}
+	for from < high {
+		if middle := from + (high-from)/2; holds(middle) {
+			high = middle
+		} else {
+			from = middle + 1
+		}
+	}
+	return high
+}
+
+// Between returns the proved interval of a count. Above 2⁵³, where float64 skips integers, it
+// is rounded outward.
+func Between(value, low, high int64) bound.Estimate {
+	const exactBelow = 1 << 53
+	lowEnd, highEnd := float64(low), float64(high)
+	if low > exactBelow {
+		lowEnd = math.Nextafter(lowEnd, 0)
+	}
+	if high > exactBelow {
+		highEnd = math.Nextafter(highEnd, math.Inf(1))
+	}
+	return bound.Derive(float64(value), lowEnd, highEnd)
+}
+
+// Likely is Between for an interval that holds with the given confidence.
+func Likely(value, low, high int64, confidence float64) bound.Estimate {
+	e := Between(value, low, high)
+	return bound.Probable(e.Value, e.Low, e.High, confidence)
+}
+
+// Share returns the confidence that each of several intervals needs for all to hold at once.
+func Share(confidence float64, intervals int) float64 {
+	return 1 - (1-confidence)/float64(intervals)
+}
+
+// Clip narrows an estimate of a whole number to the whole numbers in [least, most], where it is
+// known to lie. An interval that misses them all has failed, and is replaced by that range.
+func Clip(e bound.Estimate, least, most float64) bound.Estimate {
+	low, high := max(math.Ceil(e.Low), least), min(math.Floor(e.High), most)
+	if low > high {
+		low, high = least, most
+	}
+	e.Value, e.Low, e.High = min(max(math.Round(e.Value), low), high), low, high
+	return e
+}

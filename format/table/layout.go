@@ -50,8 +50,8 @@ func (t *Table) findLayout(s sample) (int, error) {
 		t.Columns = top.cells
 		if s.hasRowNames(0) {
 			t.Columns = append([]string{""}, top.cells...)
-		} else if len(top.cells) == s.width {
-			t.Columns = top.cells[:s.usedWidth()]
+		} else if used := s.usedWidth(); len(top.cells) >= used {
+			t.Columns = top.cells[:max(used, top.filled())]
 		}
 		s.records = s.records[1:]
 	} else {
@@ -78,13 +78,14 @@ func (t *Table) findLayout(s sample) (int, error) {
 
 // findFirstRow returns the first record below any title, and whether it is a header.
 func (t *Table) findFirstRow(s sample) (first int, header bool, err error) {
-	names := t.wantedNames()
-	if at := s.findNames(names); at >= 0 {
-		return at, true, nil
-	}
 	used := s.usedWidth()
 	for first < min(len(s.records)-1, maxTitleRows) && s.couldBeTitle(first, used) {
 		first++
+	}
+	// Further down than the titles reach, a wanted name may be only a value.
+	names := t.wantedNames()
+	if at := s.findNames(names); at >= 0 && (at <= first || judgeHeader(s.records[at].cells, s.below(at)) == isHeader) {
+		return at, true, nil
 	}
 	if t.options.Header == HeaderPresent || len(names) > 0 {
 		if first > 0 && !allText(s.records[first].cells) && s.records[first-1].filled() > 1 {

@@ -1,0 +1,228 @@
+// Package mtx reads Matrix Market files: coordinate and array; real, integer and pattern; general,
+// symmetric and skew-symmetric. Letter case, indentation, blank lines and comments do not matter.
+package mtx
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/circa/circa/format/source"
+	"github.com/circa/circa/internal/escape"
+	"github.com/circa/circa/internal/limit"
+	"github.com/circa/circa/matrix"
+)
+
+// Symmetry says what a stored entry implies about its mirror image.
+type Symmetry string
+
+// The kinds of Symmetry. A real Hermitian matrix is Symmetric.
+const (
+	General       Symmetry = "general"
+	Symmetric     Symmetry = "symmetric"
+	SkewSymmetric Symmetry = "skew-symmetric"
+)
+
+// File is a matrix as the file stores it: unless it is General, one of each mirrored pair.
+type File struct {
+	Rows, Cols int
+	Symmetry   Symmetry
+	// Pattern is set if the file has no values. Val then holds ones.
+	Pattern bool
+	// Array is set if the file lists every cell, zeros too.
+	Array bool
+	// Entry p is Val[p], which is finite, at (Row[p], Col[p]), counting from 0.
+	Row, Col []int32
+	Val      []float64
+}
+
+// Detect reports whether the text in src starts with a Matrix Market banner.
+func Detect(src *source.Source) bool {
+	head := bytes.ToLower(bytes.TrimSpace(src.Peek(256)))
+	return bytes.HasPrefix(head, []byte("%")) && bytes.HasPrefix(bytes.TrimLeft(head, "% "), []byte("matrixmarket"))
+}
+
+// Read reads a whole file.
+func Read(src *source.Source) (*File, error) {
+	if err := src.AsText(); err != nil {
+		return nil, err
+	}
+	f, count, line, err := readHeader(src)
+	if err != nil {
+		return nil, err
+	}
+	if size, known := src.Size(); known && count > float64(size) {
+		return nil, src.Errorf(line, "the header promises %.0f entries, more than %d bytes can hold", count, size)
+	}
+	if err := limit.Memory(44*count+8*float64(f.Rows), "the matrix"); err != nil {
+		return nil, src.Errorf(line, "%w", err)
+	}
+	if err := f.readEntries(src, int(count), line+1); err != nil {
+		return nil, err
+	}
+	if f.Array {
+		f.placeArray()
+	}
+	return f, nil
+}
+
+// readHeader consumes the lines up to that of the sizes, and returns its number and the count of entries.
+func readHeader(src *source.Source) (f *File, count float64, line int, err error) {
+	for {
+		text, err := nextLine(src)
+		if errors.Is(err, io.EOF) {
+			return nil, 0, 0, src.Errorf(0, "ends before the line of sizes that a Matrix Market file has")
+		} else if err != nil {
+			return nil, 0, 0, err
+		}
+		switch line++; {
+		case text == "":
+		case f == nil:
+			f, err = parseBanner(text)
+		case text[0] != '%':
+			if count, err = f.parseSizes(text); err == nil {
+				return f, count, line, nil
+			}
+		}
+		if err != nil {
+			return nil, 0, 0, src.Errorf(line, "%w", err)
+		}
+	}
+}
+
+func nextLine(src *source.Source) (string, error) {
+	seen := 0
+	head, err := src.PeekUntil(func(head []byte) bool {
+		found := bytes.IndexByte(head[seen:], '\n') >= 0
+		seen = len(head)
+		return found || seen > source.MaxLine
+	})
+	if err != nil && (len(head) == 0 || !errors.Is(err, io.EOF)) {
+		return "", err
+	}
+	line, _, _ := bytes.Cut(head, []byte{'\n'})
+	src.Skip(min(len(line)+1, len(head)))
+	return string(bytes.TrimSpace(line)), nil
+}
+
+func parseBanner(text string) (*File, error) {
+	words := strings.Fields(strings.ToLower(strings.TrimLeft(text, "%")))
+	if len(words) == 4 {
+		words = append(words, string(General))
+	}
+	if len(words) < 5 || words[0] != "matrixmarket" || words[1] != "matrix" {
+		return nil, fmt.Errorf("%s is not a banner such as %q", escape.Quote(text), "%%MatrixMarket matrix coordinate real general")
+	}
+	layout, field, symmetry := words[2], words[3], Symmetry(strings.Replace(words[4], "hermitian", "symmetric", 1))
+	f := &File{Symmetry: symmetry, Pattern: field == "pattern", Array: layout == "array"}
+	switch {
+	case field == "complex":
+		return nil, errors.New("the matrix is complex, and only real numbers are read")
+	case !f.Array && layout != "coordinate":
+		return nil, fmt.Errorf("the layout %s is neither coordinate nor array", escape.Quote(layout))
+	case !slices.Contains([]string{"real", "double", "integer", "unsigned-integer", "pattern"}, field) || (f.Array && f.Pattern):
+		return nil, fmt.Errorf("a matrix in %s layout cannot have the field %s", layout, escape.Quote(field))
+	case symmetry != General && symmetry != Symmetric && symmetry != SkewSymmetric:
+		return nil, fmt.Errorf("the symmetry %s is not general, symmetric or skew-symmetric", escape.Quote(words[4]))
+	}
+	return f, nil
+}
+
+func (f *File) parseSizes(text string) (count float64, err error) {
+	want := []string{"rows", "columns", "entries"}
+	if f.Array {
+		want = want[:2]
+	}
+	words, sizes := strings.Fields(text), make([]int, 3)
+	for i := range want {
+		if len(words) == len(want) {
+			sizes[i], err = strconv.Atoi(words[i])
+		}
+		if len(words) != len(want) || err != nil || sizes[i] < 0 {
+			return 0, fmt.Errorf("%s should give the sizes: %s", escape.Quote(text), strings.Join(want, ", "))
+		}
+	}
+	f.Rows, f.Cols = sizes[0], sizes[1]
+	switch rows := float64(f.Rows); {
+	case max(f.Rows, f.Cols) > math.MaxInt32:
+		return 0, fmt.Errorf("the matrix is %d × %d; the limit on each side is %d", f.Rows, f.Cols, math.MaxInt32)
+	case f.Symmetry != General && f.Rows != f.Cols:
+		return 0, fmt.Errorf("a %s matrix must be square, not %d × %d", f.Symmetry, f.Rows, f.Cols)
+	case !f.Array:
+		return float64(sizes[2]), nil
+	case f.Symmetry == Symmetric:
+		return rows * (rows + 1) / 2, nil
+	case f.Symmetry == SkewSymmetric:
+		return rows * (rows - 1) / 2, nil
+	}
+	return float64(f.Rows) * float64(f.Cols), nil
+}
+
+// placeArray gives each value its cell: down the columns, and in the lower triangle unless General.
+func (f *File) placeArray() {
+	for j := 0; len(f.Row) < len(f.Val); j++ {
+		top := map[Symmetry]int{General: 0, Symmetric: j, SkewSymmetric: j + 1}[f.Symmetry]
+		for i := top; i < f.Rows; i++ {
+			f.Row, f.Col = append(f.Row, int32(i)), append(f.Col, int32(j))
+		}
+	}
+}
+
+// Matrix returns the whole matrix: dense if the file is an Array, otherwise sparse.
+// Entries of one cell add up, except in a Pattern, where they are one.
+func (f *File) Matrix() (matrix.Matrix, error) {
+	row, col, val := slices.Clip(f.Row), slices.Clip(f.Col), slices.Clip(f.Val)
+	if f.Symmetry != General {
+		if err := f.checkOneOfEachPair(); err != nil {
+			return nil, err
+		}
+		sign := map[Symmetry]float64{Symmetric: 1, SkewSymmetric: -1}[f.Symmetry]
+		for p, v := range f.Val {
+			if f.Row[p] != f.Col[p] {
+				row, col, val = append(row, f.Col[p]), append(col, f.Row[p]), append(val, sign*v)
+			}
+		}
+	}
+	m, err := matrix.FromEntries(f.Rows, f.Cols, row, col, val)
+	switch {
+	case err != nil:
+		return nil, err
+	case f.Array:
+		return m.Dense(), nil
+	case f.Pattern:
+		for p, v := range m.Val {
+			m.Val[p] = math.Copysign(1, v)
+		}
+	}
+	return m, nil
+}
+
+// checkOneOfEachPair refuses a file that stores both of two mirrored cells, which would count twice.
+func (f *File) checkOneOfEachPair() error {
+	above, below := 0, 0
+	for p, i := range f.Row {
+		if i < f.Col[p] {
+			above++
+		} else if i > f.Col[p] {
+			below++
+		}
+	}
+	if above == 0 || below == 0 || (f.Pattern && f.Symmetry == Symmetric) {
+		return nil
+	}
+	stored, err := matrix.FromEntries(f.Rows, f.Cols, f.Row, f.Col, f.Val)
+	for p := 0; p < len(f.Row) && err == nil; p++ {
+		i, j := f.Row[p], f.Col[p]
+		mirror, _ := stored.Row(int(j))
+		if _, both := slices.BinarySearch(mirror, i); both && i != j {
+			err = fmt.Errorf("the file is marked %s, yet lists both (%d, %d) and (%d, %d); if it holds both triangles, mark it general",
+				f.Symmetry, i+1, j+1, j+1, i+1)
+		}
+	}
+	return err
+}

@@ -1,0 +1,129 @@
+package npy
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/circa/circa/format/source"
+	"github.com/circa/circa/internal/escape"
+	"github.com/circa/circa/internal/limit"
+	"github.com/circa/circa/internal/parallel"
+	"github.com/circa/circa/matrix"
+	"github.com/circa/circa/progress"
+)
+
+// ArchiveMagic starts every .npz file.
+const ArchiveMagic = "PK\x03\x04"
+
+// maxInflation is the most that deflate can expand its input.
+const maxInflation = 1032
+
+// member is one array of an archive.
+type member struct {
+	Header
+	data []byte
+}
+
+// ReadArchive returns the matrix in a .npz file: a matrix.Sparse from scipy.sparse.save_npz, in any
+// of its layouts, or a matrix.Dense from numpy.savez of one array. Its values may be NaN or infinite.
+func ReadArchive(ctx context.Context, src *source.Source) (matrix.Matrix, error) {
+	content, err := src.Spool()
+	if err != nil {
+		return nil, err
+	}
+	m, err := readArchive(ctx, content)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), src.Errorf(0, "%w", err))
+	}
+	return m, nil
+}
+
+func readArchive(ctx context.Context, content *io.SectionReader) (matrix.Matrix, error) {
+	archive, err := zip.NewReader(content, content.Size())
+	if err != nil {
+		return nil, fmt.Errorf("not a whole .npz archive: %w", err)
+	}
+	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
+	files, need := map[string]*zip.File{}, 0.0
+	for _, file := range archive.File {
+		name, isArray := strings.CutSuffix(file.Name, ".npy")
+		if !isArray {
+			return nil, fmt.Errorf("not a .npz archive: it holds %s; unpack it, or save a workbook's sheet as CSV", escape.Quote(file.Name))
+		}
+		if file.CompressedSize64 > uint64(content.Size()) || file.UncompressedSize64/maxInflation > file.CompressedSize64 {
+			return nil, fmt.Errorf("the array %s claims more bytes than the archive holds", escape.Quote(name))
+		}
+		files[name], need = file, need+float64(file.UncompressedSize64)
+	}
+	names := slices.Sorted(maps.Keys(files))
+	sparse := files["format"] != nil && files["shape"] != nil
+	if !sparse && len(names) != 1 {
+		return nil, fmt.Errorf("the archive holds the arrays %s, and is not a sparse matrix; save the one to read with numpy.save",
+			escape.Quote(strings.Join(names, ", ")))
+	}
+	if err := limit.Memory(2*need, "unpacking the archive"); err != nil {
+		return nil, err
+	}
+	members, err := readMembers(ctx, files, names)
+	if err != nil {
+		return nil, err
+	}
+	if sparse {
+		return sparseMatrix(members)
+	}
+	array, err := members[names[0]].Array(members[names[0]].data)
+	if err != nil {
+		return nil, err
+	}
+	return array.RowRange(0, array.rows)
+}
+
+func readMembers(ctx context.Context, files map[string]*zip.File, names []string) (map[string]member, error) {
+	read, errs := make([]member, len(names)), make([]error, len(names))
+	parallel.For(len(names), func(i int) { read[i], errs[i] = readMember(ctx, files[names[i]]) })
+	members := map[string]member{}
+	for i, name := range names {
+		if errs[i] != nil {
+			return nil, fmt.Errorf("array %s: %w", escape.Quote(name), errs[i])
+		}
+		members[name] = read[i]
+	}
+	return members, nil
+}
+
+func readMember(ctx context.Context, file *zip.File) (member, error) {
+	r, err := file.Open()
+	if err != nil {
+		return member{}, err
+	}
+	defer r.Close()
+	content, done := make([]byte, file.UncompressedSize64), 0
+	for piece := range slices.Chunk(content, 4<<20) {
+		if _, err := io.ReadFull(r, piece); err != nil {
+			return member{}, errors.New("the archive is damaged or cut short")
+		}
+		done += len(piece)
+		if err := progress.Report(ctx, "unpacking "+file.Name, int64(done), int64(len(content))); err != nil {
+			return member{}, err
+		}
+	}
+	// The checksum is compared at the end of the member.
+	if _, err := io.Copy(io.Discard, r); err != nil {
+		return member{}, fmt.Errorf("the archive is damaged: %w", err)
+	}
+	rest := bytes.NewReader(content)
+	h, err := ReadHeader(rest)
+	if err != nil {
+		return member{}, err
+	}
+	return member{h, content[len(content)-rest.Len():]}, h.CheckLength(rest.Len())
+}

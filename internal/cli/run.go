@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"runtime"
@@ -15,7 +16,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/circa/circa/format/source"
 	"github.com/circa/circa/internal/atomicfile"
 	"github.com/circa/circa/internal/escape"
 	"github.com/circa/circa/internal/report"
@@ -38,7 +38,7 @@ type run struct {
 	json    bool
 	meter   *meter
 	notices []string
-	sources []*source.Source
+	sources []io.Closer
 	// bulkOnStdout moves the answer to standard error.
 	bulkOnStdout bool
 

@@ -1,0 +1,113 @@
+package matrices
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/circa/circa/format/npy"
+	"github.com/circa/circa/format/source"
+	"github.com/circa/circa/internal/limit"
+	"github.com/circa/circa/matrix"
+)
+
+// array is a .npy file, mapped if it can be and otherwise read as it comes.
+type array struct {
+	src    *source.Source
+	header npy.Header
+	shape  layout
+	file   []byte
+	mapped npy.Array
+}
+
+func openArray(src *source.Source) (part, error) {
+	a := &array{src: src}
+	var err error
+	if a.header, err = npy.ReadHeader(&lookahead{src: src}); err == nil {
+		a.shape.rows, a.shape.Cols, err = a.header.Dims()
+	}
+	if err != nil {
+		return nil, src.Errorf(0, "%w", err)
+	}
+	a.shape.single = a.header.Single()
+	if _, plain := src.Size(); !plain && !a.header.Fortran {
+		_, err = npy.ReadHeader(src)
+		return a, err
+	}
+	if a.file, err = src.Map(); err != nil {
+		return nil, err
+	}
+	if a.mapped, err = npy.Parse(a.file); err != nil {
+		return nil, src.Errorf(0, "%w", err)
+	}
+	a.shape.stored = true
+	return a, nil
+}
+
+// lookahead reads a source without consuming it.
+type lookahead struct {
+	src  *source.Source
+	seen int
+}
+
+func (l *lookahead) Read(p []byte) (int, error) {
+	n := copy(p, l.src.Peek(l.seen + len(p))[l.seen:])
+	if l.seen += n; n < len(p) {
+		return n, io.EOF
+	}
+	return n, nil
+}
+
+func (a *array) layout() layout    { return a.shape }
+func (a *array) notices() []string { return nil }
+
+func (a *array) scan(ctx context.Context, request request, visit func(Block) error) error {
+	// Also when few columns are wanted, a block's size is that of the file's rows.
+	request.blockRows = blockRows(a.shape.Cols)
+	cells := storedCells{src: a.src, shape: a.shape, request: request}
+	if !a.shape.stored {
+		return a.stream(ctx, cells, visit)
+	}
+	return cells.scan(ctx, a.mapped.RowRange, func(b Block) error {
+		if !request.whole {
+			defer source.Release(a.file)
+		}
+		return visit(b)
+	})
+}
+
+func (a *array) stream(ctx context.Context, cells storedCells, visit func(Block) error) error {
+	var buffer []byte
+	received := 0
+	err := cells.scan(ctx, func(top, bottom int) (matrix.Matrix, error) {
+		block := a.header
+		block.Shape = []int{bottom - top, a.shape.Cols}
+		if buffer == nil {
+			if err := limit.Memory(float64(block.Bytes()), "one row"); err != nil {
+				return nil, err
+			}
+			buffer = make([]byte, block.Bytes())
+		}
+		n, err := io.ReadFull(a.src, buffer[:block.Bytes()])
+		if received += n; errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return nil, a.src.Errorf(0, "%w", a.header.CheckLength(received))
+		} else if err != nil {
+			return nil, err
+		}
+		rows, err := block.Array(buffer[:n])
+		if err != nil {
+			return nil, err
+		}
+		return rows.RowRange(0, bottom-top)
+	}, visit)
+	if err != nil {
+		return err
+	}
+	// Reading to the end also compares the checksum of compressed data.
+	if n, err := io.CopyN(io.Discard, a.src, 1); n > 0 {
+		return a.src.Errorf(0, "%w", a.header.CheckLength(received+1))
+	} else if !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
+}

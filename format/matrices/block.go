@@ -1,0 +1,96 @@
+package matrices
+
+import (
+	"slices"
+
+	"github.com/circa/circa/matrix"
+)
+
+// Block is a run of rows.
+type Block struct {
+	// Values are all finite.
+	Values matrix.Matrix
+	// Kept has each row's cells of the columns in Options.Keep. It is nil if there are none.
+	Kept [][]string
+
+	first int
+	// numbers is nil unless rows were dropped.
+	numbers []int
+}
+
+// Rows returns the number of rows.
+func (b Block) Rows() int {
+	rows, _ := b.Values.Dims()
+	return rows
+}
+
+// RowNumber returns the place of row i among the input's data rows, counting from 0.
+// Rows that were dropped for a missing value keep their numbers.
+func (b Block) RowNumber(i int) int {
+	if b.numbers != nil {
+		return b.numbers[i]
+	}
+	return b.first + i
+}
+
+// stack collects blocks into one.
+type stack struct {
+	values  matrix.Stack
+	kept    [][]string
+	numbers []int
+	only    *Block
+}
+
+// add copies b, unless it is the only block and lasts.
+func (s *stack) add(b Block, only bool) error {
+	if only {
+		s.only = &b
+		return nil
+	}
+	s.kept = append(s.kept, b.Kept...)
+	for i := range b.Rows() {
+		s.numbers = append(s.numbers, b.RowNumber(i))
+	}
+	return s.values.Add(b.Values)
+}
+
+func (s *stack) join() Block {
+	if s.only != nil {
+		return *s.only
+	}
+	return Block{Values: s.values.Matrix(), Kept: s.kept, numbers: s.numbers}
+}
+
+// batch regroups rows that arrive in pieces of any size into blocks of one size.
+type batch struct {
+	cols, size int
+	visit      func(Block) error
+	cells      []float64
+	kept       [][]string
+}
+
+func (b *batch) add(cells []float64, kept [][]string) error {
+	for len(cells) > 0 {
+		take := min(len(cells), b.size*b.cols-len(b.cells))
+		b.cells, cells = append(b.cells, cells[:take]...), cells[take:]
+		if len(kept) > 0 {
+			b.kept, kept = append(b.kept, kept[:take/b.cols]...), kept[take/b.cols:]
+		}
+		if len(b.cells) == b.size*b.cols {
+			if err := b.flush(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (b *batch) flush() error {
+	values := matrix.Dense[float64]{Rows: len(b.cells) / b.cols, Cols: b.cols, Stride: b.cols, Data: slices.Clip(b.cells)}
+	block := Block{Values: values, Kept: b.kept}
+	b.cells, b.kept = b.cells[:0], nil
+	if values.Rows == 0 {
+		return nil
+	}
+	return b.visit(block)
+}

@@ -1,0 +1,270 @@
+package matrices
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/circa/circa/format/table"
+	"github.com/circa/circa/internal/escape"
+	"github.com/circa/circa/internal/limit"
+)
+
+// labelColumn stands in selection.kept for layout.label.
+const labelColumn = -1
+
+// selection holds indexes into an input's columns.
+type selection struct{ values, kept []int }
+
+// takesAll reports whether the values are the input's cols columns, in their order.
+func (s selection) takesAll(cols int) bool { return len(s.values) == cols && slices.IsSorted(s.values) }
+
+// chooser picks the columns of one input.
+type chooser struct {
+	layout
+	notef func(format string, args ...any)
+}
+
+// selectColumns settles the columns of an input. The first input sets those of the matrix.
+func (r *Reader) selectColumns(in *input) error {
+	c := chooser{in.layout(), func(format string, args ...any) { r.note(in.src.Name + ": " + fmt.Sprintf(format, args...)) }}
+	r.note(in.notices()...)
+	s, err := c.choose(r.options, r.schema)
+	if err != nil {
+		return in.src.Errorf(0, "%w", err)
+	}
+	if in.selection = s; r.schema.Cols == 0 {
+		r.schema.Cols = len(s.values)
+		if c.Names != nil {
+			r.schema.Names = c.namesOf(s.values)
+		}
+	}
+	if r.kept == nil {
+		r.kept = c.namesOf(s.kept)
+	} else if len(s.kept) != len(r.kept) {
+		return in.src.Errorf(0, "has %d columns to keep, and the first input has %d", len(s.kept), len(r.kept))
+	}
+	if text, ok := in.part.(*text); ok {
+		text.noteRowNumbers(s.values, r.options)
+	}
+	return nil
+}
+
+func (c chooser) choose(options Options, want Schema) (s selection, err error) {
+	if err := limit.Memory(32*float64(c.Cols), fmt.Sprintf("a matrix of %d columns", c.Cols)); err != nil {
+		return s, err
+	}
+	if s.kept, err = c.resolve(options.Keep); err != nil {
+		return s, err
+	}
+	if s.values, err = c.pick(options, s.kept, want.Names); err != nil {
+		return s, err
+	}
+	switch {
+	case want.Names != nil && c.Names != nil:
+		s.values, err = c.matchNames(s.values, want.Names, options.Match.Cols > 0)
+	case len(s.values) == 0:
+		err = fmt.Errorf("has no columns of numbers to use, of %d in all", c.Cols)
+	case want.Cols == 0:
+	case len(s.values) != want.Cols:
+		err = fmt.Errorf("has %d columns of numbers where %d are needed; pick them with -c or --drop", len(s.values), want.Cols)
+	case want.Names != nil || c.Names != nil:
+		c.notef("columns were matched by position, since one side has no names")
+	}
+	return s, err
+}
+
+// pick returns the columns that the options ask for, or else those that hold measurements or are needed.
+func (c chooser) pick(options Options, kept []int, needed []string) ([]int, error) {
+	values, err := c.resolve(options.Columns)
+	if err != nil {
+		return nil, err
+	}
+	dropped, err := c.resolve(options.Drop)
+	if err != nil {
+		return nil, err
+	}
+	isDropped, isKept := setOf(dropped), setOf(kept)
+	if len(options.Columns) > 0 {
+		return slices.DeleteFunc(values, func(j int) bool { return isDropped[j] || j == labelColumn }), nil
+	}
+	isNeeded := map[string]bool{}
+	for _, name := range needed {
+		isNeeded[fold(name)] = true
+	}
+	var text, labels []int
+	for j := range c.Cols {
+		switch {
+		case isDropped[j]:
+		case c.Names != nil && isNeeded[fold(c.Names[j])]:
+			values = append(values, j)
+		case isKept[j]:
+		case c.text != nil && c.text[j]:
+			text = append(text, j)
+		case c.isLabel(j):
+			labels = append(labels, j)
+		default:
+			values = append(values, j)
+		}
+	}
+	if len(text) > 0 {
+		c.notef("left out as text: %s", c.list(text))
+	}
+	if len(labels) > 0 {
+		c.notef("left out as an index or label: %s; -c takes any column", c.list(labels))
+	}
+	return values, nil
+}
+
+var labelName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(id|index|label|class|target|#|unnamed: 0(\.\d)?|\.\.\.1|__index_level_\d+__)$`)
+})
+
+// isLabel knows the unnamed leading columns of pandas and R, and what each calls them on reading them back.
+func (c chooser) isLabel(j int) bool {
+	if c.Names == nil {
+		return false
+	}
+	if c.Names[j] == "" {
+		return !slices.ContainsFunc(c.Names[:j], func(name string) bool { return name != "" })
+	}
+	return labelName().MatchString(strings.TrimSpace(c.Names[j]))
+}
+
+// matchNames orders the candidates as want names them. Columns that share a name keep their order.
+func (c chooser) matchNames(candidates []int, want []string, allowExtra bool) ([]int, error) {
+	values := slices.Repeat([]int{-1}, len(want))
+	for _, key := range []func(string) string{strings.TrimSpace, fold} {
+		free := map[string][]int{}
+		for _, j := range candidates {
+			free[key(c.Names[j])] = append(free[key(c.Names[j])], j)
+		}
+		for i, name := range want {
+			if queue := free[key(name)]; values[i] < 0 && len(queue) > 0 {
+				values[i], free[key(name)] = queue[0], queue[1:]
+			}
+		}
+		taken := setOf(values)
+		candidates = slices.DeleteFunc(candidates, func(j int) bool { return taken[j] })
+	}
+	if i := slices.Index(values, -1); i >= 0 {
+		unmatched := ""
+		if len(candidates) > 0 {
+			unmatched = "; unmatched here: " + c.list(candidates)
+		}
+		return nil, fmt.Errorf("lacks the column %s, and columns are matched by name%s", escape.Quote(want[i]), unmatched)
+	}
+	if len(candidates) > 0 && !allowExtra {
+		return nil, fmt.Errorf("has columns that the first input lacks: %s; pick the common ones with -c", c.list(candidates))
+	}
+	if len(candidates) > 0 {
+		c.notef("left out as not in the saved file: %s", c.list(candidates))
+	}
+	return values, nil
+}
+
+func fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
+
+// resolve turns names, positions and ranges into indexes, each once, in the order given.
+func (c chooser) resolve(refs []string) (columns []int, err error) {
+	if len(refs) == 0 {
+		return nil, nil
+	}
+	names, seen := c.Names, map[int]bool{}
+	if names == nil {
+		names = numbered(1, c.Cols)
+	}
+	for _, ref := range refs {
+		first, last := labelColumn, labelColumn
+		if c.label == "" || fold(ref) != c.label {
+			if first, last, err = findRange(names, ref); err != nil {
+				return nil, err
+			}
+		}
+		for j := first; j <= last; j++ {
+			if !seen[j] {
+				columns, seen[j] = append(columns, j), true
+			}
+		}
+	}
+	return columns, nil
+}
+
+func findRange(names []string, ref string) (first, last int, err error) {
+	if first, err = table.FindColumn(names, ref); err == nil {
+		return first, first, nil
+	}
+	end := func(ref string, absent int) (int, bool) {
+		j, err := table.FindColumn(names, ref)
+		if ref == "" {
+			return absent, true
+		}
+		return j, err == nil
+	}
+	for at, mark := range ref {
+		if mark != '-' && mark != ':' {
+			continue
+		}
+		first, firstOK := end(ref[:at], 0)
+		last, lastOK := end(ref[at+1:], len(names)-1)
+		if firstOK && lastOK && first > last {
+			return 0, 0, fmt.Errorf("the range %s runs backwards", escape.Quote(ref))
+		} else if firstOK && lastOK {
+			return first, last, nil
+		}
+	}
+	return 0, 0, err
+}
+
+func numbered(first, count int) []string {
+	names := make([]string, count)
+	for j := range names {
+		names[j] = strconv.Itoa(first + j)
+	}
+	return names
+}
+
+func setOf(columns []int) map[int]bool {
+	set := make(map[int]bool, len(columns))
+	for _, j := range columns {
+		set[j] = true
+	}
+	return set
+}
+
+func (l layout) namesOf(columns []int) (names []string) {
+	for _, j := range columns {
+		switch {
+		case j == labelColumn:
+			names = append(names, l.label)
+		case l.Names == nil:
+			names = append(names, strconv.Itoa(j+1))
+		default:
+			names = append(names, l.Names[j])
+		}
+	}
+	return names
+}
+
+// describe names a column for a message.
+func (l layout) describe(j int) string {
+	if l.Names == nil || l.Names[j] == "" {
+		return "column " + strconv.Itoa(j+1)
+	}
+	return "column " + escape.Quote(l.Names[j])
+}
+
+func (l layout) list(columns []int) string {
+	const most = 10
+	var words []string
+	for _, j := range columns[:min(len(columns), most)] {
+		words = append(words, l.describe(j))
+	}
+	if len(columns) > most {
+		words = append(words, fmt.Sprintf("and %d more", len(columns)-most))
+	}
+	return strings.Join(words, ", ")
+}

@@ -1,0 +1,242 @@
+package matrices
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/circa/circa/format/source"
+	"github.com/circa/circa/format/table"
+	"github.com/circa/circa/matrix"
+)
+
+// Options say how to read. The zero value takes every column of numbers.
+type Options struct {
+	// Table settles the header, delimiter and decimal mark of text, and whether to skip bad rows.
+	// Its Format is one of Formats; if that is empty, the extension or the first bytes decide.
+	Table table.Options
+	// Columns picks the columns, and Drop omits some. Keep names those to pass on as text in
+	// Block.Kept; they are not among the values unless Columns says so. Each entry is a name,
+	// a position from 1, or a range of either, such as 2-5, 3- or age:height.
+	Columns, Drop, Keep []string
+	// Match, unless it is zero, is the columns that the input must supply, such as a model's.
+	Match Schema
+	// Missing says what to do with cells that are not finite numbers.
+	Missing Missing
+	// Reread allows several passes over a pipe, by copying it to a temporary file.
+	Reread bool
+}
+
+// Schema describes the columns of a matrix.
+type Schema struct {
+	Cols int
+	// Names is nil if the columns have none.
+	Names []string
+}
+
+// Reader reads one matrix from one or more inputs.
+type Reader struct {
+	options Options
+	schema  Schema
+	kept    []string
+	paths   []string
+	// inputs holds those that stay open: the first, and those that cannot be opened again.
+	inputs  []*input
+	means   []float64
+	notices []string
+}
+
+// Open opens the files, or standard input if there are none, and finds their columns.
+func Open(ctx context.Context, paths []string, options Options) (*Reader, error) {
+	if !slices.Contains([]Missing{MissingIsError, MissingDrop, MissingMean}, options.Missing) {
+		return nil, fmt.Errorf("missing values can be handled by drop or mean, not %q", options.Missing)
+	}
+	if len(paths) == 0 {
+		paths = []string{source.Stdin}
+	}
+	options.Reread = options.Reread || options.Missing == MissingMean
+	r := &Reader{options: options, schema: options.Match, paths: paths, inputs: make([]*input, len(paths))}
+	if err := r.openFirst(ctx); err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
+}
+
+func (r *Reader) openFirst(ctx context.Context) (err error) {
+	if r.inputs[0], err = r.openInput(ctx, r.paths[0]); err != nil {
+		return err
+	}
+	if r.inputs[0].format == "libsvm" {
+		if err := r.alignFeatures(ctx); err != nil {
+			return err
+		}
+	}
+	return r.selectColumns(r.inputs[0])
+}
+
+// Cols returns the number of columns.
+func (r *Reader) Cols() int { return r.schema.Cols }
+
+// Names returns the names of the columns, or nil if they have none.
+func (r *Reader) Names() []string { return r.schema.Names }
+
+// KeptNames returns the names of the columns in Block.Kept.
+func (r *Reader) KeptNames() []string { return r.kept }
+
+// Rows returns the number of rows, or −1 if only reading them all would tell.
+func (r *Reader) Rows() int {
+	if len(r.paths) > 1 || r.options.Missing == MissingDrop {
+		return -1
+	}
+	return r.inputs[0].layout().rows
+}
+
+// Sparse reports whether the first input is a sparse matrix.
+func (r *Reader) Sparse() bool { return r.inputs[0].layout().sparse }
+
+// Single reports whether float32 holds the first input's values exactly.
+func (r *Reader) Single() bool { return r.inputs[0].layout().single }
+
+// Rereadable reports whether the rows can be read again, once they have been read.
+func (r *Reader) Rereadable() bool {
+	return r.options.Reread || !slices.ContainsFunc(r.inputs, func(in *input) bool { return in != nil && in.src.IsPipe() })
+}
+
+// Notices lists what has been guessed, left out or filled in so far.
+func (r *Reader) Notices() []string { return r.notices }
+
+// note leaves out what an earlier pass has said.
+func (r *Reader) note(notices ...string) {
+	for _, notice := range notices {
+		if !slices.Contains(r.notices, notice) {
+			r.notices = append(r.notices, notice)
+		}
+	}
+}
+
+// Each calls visit on blocks of rows, in order. A block is valid until visit returns, and
+// must not be changed. An input with no rows is an error.
+func (r *Reader) Each(ctx context.Context, visit func(Block) error) error {
+	return r.read(ctx, false, visit)
+}
+
+// All returns every row. The values may be a mapped file: they must not be changed, and are valid until Close.
+func (r *Reader) All(ctx context.Context) (Block, error) {
+	whole := len(r.paths) == 1 && r.inputs[0].layout().stored
+	var all stack
+	err := r.read(ctx, whole, func(b Block) error { return all.add(b, whole) })
+	if err != nil {
+		return Block{}, err
+	}
+	return all.join(), nil
+}
+
+func (r *Reader) read(ctx context.Context, whole bool, visit func(Block) error) error {
+	if r.options.Missing == MissingMean && r.means == nil {
+		if err := r.findMeans(ctx); err != nil {
+			return err
+		}
+	}
+	read, dropped := 0, 0
+	err := r.scan(ctx, whole, func(b Block) error {
+		rows := b.Rows()
+		b.first, read = read, read+rows
+		if b = r.mend(b); b.Rows() < rows {
+			dropped += rows - b.Rows()
+		}
+		if b.Rows() == 0 {
+			return nil
+		}
+		return visit(b)
+	})
+	switch {
+	case err != nil:
+		return err
+	case read == 0:
+		return r.inputs[0].src.Errorf(0, "has no rows")
+	case dropped == read:
+		return r.inputs[0].src.Errorf(0, "every row has a missing value; leave out the column at fault with --drop")
+	case dropped > 0:
+		r.note(fmt.Sprintf("rows dropped for a missing value: %d of %d", dropped, read))
+	}
+	return nil
+}
+
+// scan passes on the rows of every input, with NaN or infinity for any missing value that is allowed.
+func (r *Reader) scan(ctx context.Context, whole bool, visit func(Block) error) error {
+	for i := range r.paths {
+		if err := r.scanInput(ctx, i, whole, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Reader) scanInput(ctx context.Context, i int, whole bool, visit func(Block) error) (err error) {
+	in, err := r.readyInput(ctx, i)
+	if err != nil {
+		return err
+	}
+	if i > 0 && !in.src.IsPipe() && in.format != "libsvm" {
+		defer func() { r.inputs[i], err = nil, errors.Join(err, in.src.Close()) }()
+	}
+	in.used = true
+	request := request{selection: in.selection, blockRows: blockRows(r.Cols()), whole: whole, lenient: r.options.Missing != MissingIsError}
+	err = in.scan(ctx, request, visit)
+	r.note(in.notices()...)
+	return err
+}
+
+// readyInput returns input i at its first row.
+func (r *Reader) readyInput(ctx context.Context, i int) (in *input, err error) {
+	switch in = r.inputs[i]; {
+	case in != nil && (!in.used || in.layout().stored):
+	case in != nil && in.src.IsPipe():
+		if err = in.src.Rewind(); err == nil {
+			in.part, err = r.openPart(ctx, in)
+		}
+	default:
+		if in, err = r.openInput(ctx, r.paths[i]); err == nil {
+			if old := r.inputs[i]; old != nil {
+				err = old.src.Close()
+			}
+			r.inputs[i] = in
+		}
+	}
+	if err == nil && in.selection.values == nil {
+		err = r.selectColumns(in)
+	}
+	return in, err
+}
+
+// blockRows makes blocks large enough for efficient products and small enough for the cache.
+func blockRows(cols int) int {
+	const cells, most = 1 << 20, 1 << 14
+	return min(max(cells/cols, 1), most)
+}
+
+// Close releases the inputs.
+func (r *Reader) Close() error {
+	var errs []error
+	for _, in := range r.inputs {
+		if in != nil {
+			errs = append(errs, in.src.Close())
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// ReadFile returns the matrix in one file, in memory of its own, with its column names and notices.
+func ReadFile(ctx context.Context, path string, options Options) (m matrix.Matrix, names, notices []string, err error) {
+	r, err := Open(ctx, []string{path}, options)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	defer r.Close()
+	var all stack
+	if err := r.Each(ctx, func(b Block) error { return all.add(b, false) }); err != nil {
+		return nil, nil, nil, err
+	}
+	return all.join().Values, r.Names(), r.Notices(), nil
+}

@@ -1,0 +1,158 @@
+package matrices
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/circa/circa/format/source"
+	"github.com/circa/circa/format/table"
+)
+
+// text is delimited text.
+type text struct {
+	src   *source.Source
+	table *table.Table
+	shape layout
+}
+
+func openText(src *source.Source, format string, options Options) (part, error) {
+	if err := src.AsText(); err != nil {
+		return nil, err
+	}
+	settings := options.Table
+	settings.Format, settings.Comments = format, commentMarks(src, format)
+	settings.Wanted = slices.Concat(options.Columns, options.Drop, options.Keep)
+	t, err := table.Open(src, settings)
+	if err != nil {
+		return nil, err
+	}
+	if len(t.Columns) == 0 {
+		return nil, src.Errorf(0, "has no rows")
+	}
+	shape := layout{Schema: Schema{Cols: len(t.Columns)}, rows: -1}
+	if t.HasHeader {
+		shape.Names = t.Columns
+	} else if settings.Header == table.HeaderAuto && len(t.Sample) > 0 && slices.Equal(t.Sample[0], options.Match.Names) {
+		return nil, src.Errorf(0, "its first row could be numbers or the columns' names; give --header or --no-header")
+	}
+	for j := range t.Columns {
+		shape.text = append(shape.text, holdsText(t.Sample, j))
+	}
+	return &text{src, t, shape}, nil
+}
+
+// commentMarks allows comments in CSV only if the file starts with one, since "#1" can be a row's name
+// and "#" a column's.
+func commentMarks(src *source.Source, format string) string {
+	head := bytes.TrimSpace(src.Peek(4096))
+	switch {
+	case len(head) > 1 && strings.IndexByte("#%", head[0]) >= 0 && strings.IndexByte(",;\t", head[1]) < 0:
+		return string(head[:1])
+	case format == "text" && !bytes.ContainsAny(head, ",;\t"):
+		return "#"
+	}
+	return ""
+}
+
+// holdsText tells names from measurements. Numbers with a few stray words among them, or with one word
+// many times over, are measurements, so that the words are reported and the column is not lost.
+func holdsText(sample [][]string, j int) bool {
+	numbers, words, first, varied := 0, 0, "", false
+	for _, row := range sample {
+		switch cell := row[j]; {
+		case table.IsMissing(cell):
+		case table.LooksNumeric(cell):
+			numbers++
+		case words == 0:
+			words, first = 1, cell
+		default:
+			words, varied = words+1, varied || cell != first
+		}
+	}
+	return words > numbers && (numbers == 0 || varied)
+}
+
+// noteRowNumbers points out a column that only counts the rows, unless it was asked for.
+func (t *text) noteRowNumbers(values []int, options Options) {
+	const enough = 5
+	sample := t.table.Sample
+	if len(options.Columns) > 0 || options.Match.Cols > 0 || len(sample) < enough || values[0] != 0 {
+		return
+	}
+	start, _ := strconv.Atoi(sample[0][0])
+	for i, row := range sample {
+		if start > 1 || row[0] != strconv.Itoa(start+i) {
+			return
+		}
+	}
+	t.table.Notices = append(t.table.Notices, fmt.Sprintf(
+		"%s: %s counts the rows, and was used as data; if it is a row number, give --drop 1", t.src.Name, t.shape.describe(0)))
+}
+
+func (t *text) layout() layout    { return t.shape }
+func (t *text) notices() []string { return t.table.Notices }
+
+type parsedRows struct {
+	cells []float64
+	kept  [][]string
+}
+
+func (t *text) scan(_ context.Context, request request, visit func(Block) error) error {
+	blocks := batch{cols: len(request.values), size: request.blockRows, visit: visit}
+	err := table.Scan(t.table, func() *parsedRows { return new(parsedRows) },
+		func(out *parsedRows, rows *table.Rows) error {
+			out.cells, out.kept = out.cells[:0], out.kept[:0]
+			for rows.Next() {
+				if err := t.parseRow(out, rows.Fields, request); err != nil {
+					rows.Reject(err)
+				}
+			}
+			return nil
+		},
+		func(out *parsedRows) error { return blocks.add(out.cells, out.kept) })
+	if err != nil {
+		return err
+	}
+	return blocks.flush()
+}
+
+func (t *text) parseRow(out *parsedRows, fields [][]byte, request request) error {
+	cells := out.cells
+	for _, j := range request.values {
+		value, err := t.table.Number(fields[j])
+		if err != nil {
+			if value, err = unusualCell(string(fields[j]), err, request.lenient, t.shape.text[j]); err != nil {
+				return fmt.Errorf("%s: %w", t.shape.describe(j), err)
+			}
+		}
+		cells = append(cells, value)
+	}
+	if out.cells = cells; len(request.kept) > 0 {
+		kept := make([]string, len(request.kept))
+		for at, j := range request.kept {
+			kept[at] = string(fields[j])
+		}
+		out.kept = append(out.kept, kept)
+	}
+	return nil
+}
+
+// unusualCell decides about a cell that is not a number. "$5" and "12%" are never taken for missing,
+// and true and false count only in a text column, which is read only if it was asked for.
+func unusualCell(cell string, cause error, lenient, inText bool) (float64, error) {
+	switch truth := slices.Index([]string{"false", "true"}, fold(cell)); {
+	case inText && truth >= 0:
+		return float64(truth), nil
+	case !errors.Is(cause, table.ErrMissing) && (table.LooksNumeric(cell) || inText):
+		return 0, cause
+	case lenient:
+		return math.NaN(), nil
+	}
+	return 0, fmt.Errorf("%w; %s", cause, missingAdvice)
+}

@@ -31,7 +31,8 @@ func (p *problem) lobpcg(ctx context.Context) (pairs, error) {
 	fresh := func() block { return matrix.NewDense[float64](p.n, width) }
 	d := &descent{problem: p, x: fresh(), momenta: fresh(), residual: fresh(), search: fresh()}
 	d.begin()
-	for iteration := 0; ; iteration++ {
+	var previous []float64
+	for iteration, polished := 0, 0; ; iteration++ {
 		if err := p.report(ctx); err != nil {
 			return pairs{}, err
 		}
@@ -41,20 +42,35 @@ func (p *problem) lobpcg(ctx context.Context) (pairs, error) {
 			}
 		}
 		residuals := d.measureResiduals()
-		// One step at least, in case the start is made of other eigenvectors.
 		short := p.shortfall(d.values, residuals[:p.K])
 		switch {
-		case short <= 1 && iteration > 0:
+		case short <= 1 && polished < refreshEvery && d.stillFalling(previous):
+			polished++
+		case short <= 1:
 			slices.Sort(d.values)
 			return pairs{d.values, residuals, d.x}, nil
 		case p.products >= p.MaxProducts:
 			return pairs{}, &ConvergenceError{p.products, short}
 		}
+		previous = slices.Clone(d.values)
 		if err := d.step(d.active(residuals)); err != nil {
 			return pairs{}, err
 		}
 	}
 }
+
+// stillFalling reports whether the last step, if there was one, changed a value by much. Where rounding
+// hides the residuals of tiny eigenvalues, their values can go on improving.
+func (d *descent) stillFalling(previous []float64) bool {
+	for j, before := range previous[:min(d.K, len(previous))] {
+		if value := d.values[j]; d.beneathRounding(value) && before-value > d.asked(value)/100 {
+			return true
+		}
+	}
+	return previous == nil
+}
+
+func (d *descent) beneathRounding(value float64) bool { return d.asked(value) < d.tolerance(value) }
 
 // begin fills x with the start vectors and preconditioned random ones. The start gets a little
 // noise, since a guess that shares a symmetry of the matrix could never leave it.
@@ -112,7 +128,7 @@ func (d *descent) active(residuals []float64) (columns []int) {
 		if j < d.K {
 			residual = radius[j]
 		}
-		if residual > d.tolerance(d.values[j])/2 || j == len(residuals)-1 {
+		if value := d.values[j]; residual > d.tolerance(value)/2 || d.beneathRounding(value) || j == len(residuals)-1 {
 			columns = append(columns, j)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/circa/circa/bound"
@@ -128,16 +129,21 @@ func (p *problem) rayleighRitz(x block) ([]float64, error) {
 func (p *problem) measure(values []float64, x block) pairs {
 	product := p.times(x)
 	tall.ProjectOut(product, p.Deflate)
-	residuals, _ := tall.Residuals(product, x, values)
-	return pairs{values[:x.Cols], residuals, x}
+	residuals, quotients := tall.Residuals(product, x, values)
+	// Rayleigh quotients are the more accurate values, and differ by too little to matter to the order of the vectors.
+	floats.Add(quotients, values[:x.Cols])
+	slices.Sort(quotients)
+	return pairs{quotients, residuals, x}
 }
 
 // rounding allows for the error in a computed residual.
 func (p *problem) rounding() float64 { return 64 * unit * p.Norm }
 
+func (p *problem) asked(value float64) float64 { return max(p.Eps*math.Abs(value), p.Floor) }
+
 // tolerance is the radius that is good enough for an eigenvalue.
 func (p *problem) tolerance(value float64) float64 {
-	return max(p.Eps*math.Abs(value)-p.rounding(), p.Floor-p.rounding(), p.rounding()*math.Sqrt(float64(p.K)))
+	return max(p.asked(value)-p.rounding(), p.rounding()*math.Sqrt(float64(p.K)))
 }
 
 // shortfall returns the largest ratio of radius to tolerance among the pairs.

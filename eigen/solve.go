@@ -94,8 +94,9 @@ func (p *problem) outright(ctx context.Context) (pairs, error) {
 		return pairs{}, err
 	}
 	p.Norm = max(p.Norm, values[0], -values[p.n-p.Deflate.Cols-1])
-	for i := range values {
-		values[i] = -values[i]
+	// The operator may keep digits of small eigenvalues that its written-out entries lose.
+	if values, err = p.rayleighRitz(vectors); err != nil {
+		return pairs{}, err
 	}
 	return p.measure(values, vectors), ctx.Err()
 }

@@ -1,0 +1,97 @@
+package spectral
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/circa/circa/eigen"
+	"github.com/circa/circa/graph"
+	"github.com/circa/circa/internal/rng"
+	"github.com/circa/circa/internal/tall"
+	"github.com/circa/circa/matrix"
+)
+
+// EmbedOptions configures [Embed].
+type EmbedOptions struct {
+	// K is the number of coordinates. Zero means 2.
+	K int
+	// Tau is added to every degree. Zero means the mean degree.
+	Tau float64
+	// Eps is the angle, in radians, by which a vector may stray from the bottom eigenspace. Zero means 0.05.
+	Eps float64
+	// Start, if it has columns, is the Vectors of an earlier Spectrum or Embedding of the graph.
+	Start matrix.Dense[float64]
+	Seed  uint64
+}
+
+// Embedding places each vertex at a point. It is a means to a clustering, and promises nothing itself.
+type Embedding struct {
+	// Vectors has a row for each vertex, and K orthonormal columns.
+	Vectors matrix.Dense[float64]
+	// Values has the Rayleigh quotient of each column, ascending.
+	Values []float64
+	// Settled is false if the gaps were too small to reach Eps in reasonable time. So it is on
+	// meshes, for which the vectors of [Eigenvalues] are the better embedding.
+	Settled bool
+}
+
+// Embed returns the bottom eigenvectors of the regularised Laplacian I − (D + τ)^(−½) A (D + τ)^(−½).
+// Adding τ keeps small dangling sets from taking the eigenvectors that communities should have.
+func Embed(ctx context.Context, g *graph.Graph, opt EmbedOptions) (Embedding, error) {
+	opt.K, opt.Eps = cmp.Or(opt.K, 2), cmp.Or(opt.Eps, 0.05)
+	if err := checkRequest(g, opt.K, opt.Eps, opt.Start); err != nil {
+		return Embedding{}, err
+	}
+	if !(opt.Tau >= 0) || math.IsInf(opt.Tau, 0) {
+		return Embedding{}, fmt.Errorf("tau is %v; it must be finite and not negative", opt.Tau)
+	}
+	tau := cmp.Or(opt.Tau, g.TotalVolume()/float64(g.Vertices()), 1)
+	if g.Vertices() > smallGraph && g.Edges() > 0 {
+		if f := newFilter(g, tau, opt.K, block{}, opt.Start, rng.New(opt.Seed, "embedding")); f != nil {
+			return f.embed(ctx, opt)
+		}
+	}
+	found, err := eigen.Solve(ctx, explicitNormalized(g, tau).Operator(), eigen.Options{K: opt.K, Smallest: true, Seed: opt.Seed})
+	if err != nil {
+		return Embedding{}, err
+	}
+	out := Embedding{Vectors: found.Vectors, Settled: true}
+	for _, e := range found.Values {
+		out.Values = append(out.Values, e.Value)
+	}
+	return out, nil
+}
+
+func (f *filter) embed(ctx context.Context, opt EmbedOptions) (Embedding, error) {
+	// Small graphs can afford many more products than large ones.
+	budget := min(max(2e9/(f.adjacency.NonZeros()*f.x.Cols), 80), 1000)
+	short := math.Inf(1)
+	for short > 1 && f.products < budget {
+		next := f.plan(opt.K, math.Log(short))
+		if f.values == nil && opt.Start.Cols >= opt.K {
+			next.degree = min(next.degree, 4)
+		}
+		if err := f.advance(ctx, next); err != nil {
+			return Embedding{}, err
+		}
+		short = f.angle(opt.K) / opt.Eps
+	}
+	vectors := matrix.Convert[float64](tall.Columns(f.x, 0, opt.K))
+	tall.FixSigns(vectors)
+	return Embedding{Vectors: vectors, Values: f.values[:opt.K], Settled: short <= 1}, nil
+}
+
+// angle estimates how far the worst of the first count vectors points outside the block: its residual over the gap.
+func (f *filter) angle(count int) (worst float64) {
+	last := len(f.values) - 1
+	beyond := f.values[last] - f.residuals[last]
+	if f.products < trustEdgeFor {
+		beyond = min(beyond, f.edge)
+	}
+	for j, residual := range f.residuals[:count] {
+		worst = max(worst, residual/max(beyond-f.values[j], 1e-4))
+	}
+	return worst
+}

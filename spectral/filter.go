@@ -1,0 +1,182 @@
+package spectral
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/circa/circa/graph"
+	"github.com/circa/circa/internal/kernel"
+	"github.com/circa/circa/internal/parallel"
+	"github.com/circa/circa/internal/tall"
+	"github.com/circa/circa/matrix"
+	"github.com/circa/circa/progress"
+)
+
+const (
+	// dynamicRange is the logarithm of the most that one round may raise one direction over another,
+	// if float32 is to keep both.
+	dynamicRange = 13
+	// trustEdgeFor products, the filter goes by the predicted edge of the bulk, since Ritz values lag far behind it.
+	trustEdgeFor = 24
+	longestRound = 60
+	filterRows   = 256
+)
+
+// filter is Chebyshev-filtered subspace iteration in float32, for the bottom of I − N with
+// N = (D + τ)^(−½) A (D + τ)^(−½). It is the fastest route where gaps are wide and a few digits are enough.
+type filter struct {
+	adjacency matrix.Sparse[float32] // N
+	known     matrix.Dense[float32]  // eigenvectors to leave out
+	x, spare  matrix.Dense[float32]
+	// The spectrum lies within reach of 1, and that of a random graph with these weights would begin at edge.
+	reach, edge       float64
+	values, residuals []float64 // of the Ritz vectors x, after a round
+	rounds            []round
+	products          int
+}
+
+// round is a Chebyshev polynomial that is small from cut to the top of the spectrum.
+type round struct {
+	cut    float64
+	degree int
+}
+
+// newFilter prepares a search for count vectors. It returns nil if the graph has too few vertices for one.
+func newFilter(g *graph.Graph, tau float64, count int, known, start block, random *rand.Rand) *filter {
+	n := g.Vertices()
+	width := (count + max(3, count/10) + 7) / 8 * 8
+	if n < 4*(width+known.Cols) {
+		return nil
+	}
+	f := &filter{known: matrix.Convert[float32](known), x: matrix.NewDense[float32](n, width), spare: matrix.NewDense[float32](n, width)}
+	f.adjacency, f.edge = normalizedAdjacency(g, tau)
+	heaviest := slices.Max(g.Degrees())
+	f.reach = heaviest / (heaviest + tau)
+	tall.Randomize(f.x, random)
+	if given := min(start.Cols, count); given > 0 {
+		matrix.Copy(tall.Columns(f.x, 0, given), tall.Columns(start, 0, given))
+	}
+	return f
+}
+
+// normalizedAdjacency also returns where the semicircle law puts the lower edge of the spectrum of I − N.
+func normalizedAdjacency(g *graph.Graph, tau float64) (matrix.Sparse[float32], float64) {
+	rows, scale := g.Rows(), inverseRoots(g.Degrees(), tau)
+	values := make([]float32, len(rows.Col))
+	squares := parallel.Sum(rows.Rows, tall.Grain, func(lo, hi int) (sum float64) {
+		for u := lo; u < hi; u++ {
+			for p := rows.Start[u]; p < rows.Start[u+1]; p++ {
+				value := rows.Value(p) * scale[u] * scale[rows.Col[p]]
+				values[p] = float32(value)
+				sum += value * value
+			}
+		}
+		return sum
+	})
+	normalized := matrix.Sparse[float32]{Rows: rows.Rows, Cols: rows.Cols, Start: rows.Start, Col: rows.Col, Val: values}
+	return normalized, 1 - 2*math.Sqrt(squares/float64(rows.Rows))
+}
+
+// rate returns the logarithm of the factor by which each degree raises an eigenvalue over those above cut.
+func (f *filter) rate(value, cut float64) float64 {
+	return math.Acosh(1 + 2*max(cut-value, 0)/(1+f.reach-cut))
+}
+
+// gain returns the logarithm of the factor by which all rounds so far have raised an eigenvalue over the rest of the block.
+func (f *filter) gain(value float64) (total float64) {
+	last := len(f.values) - 1
+	rest := f.values[last] - f.residuals[last]
+	for _, r := range f.rounds {
+		total += logCosh(float64(r.degree)*f.rate(value, r.cut)) - logCosh(float64(r.degree)*f.rate(max(rest, value), r.cut))
+	}
+	return total
+}
+
+// gainToShow is the gain after which an eigenvector, a part 1/√n of a random vector at first, stands out.
+func (f *filter) gainToShow() float64 { return math.Log(3 * math.Sqrt(float64(f.x.Rows))) }
+
+// shown returns the level below which any eigenvector has had that gain.
+func (f *filter) shown() float64 {
+	low, high := 0.0, 2.0
+	for range 40 {
+		if middle := (low + high) / 2; f.gain(middle) >= f.gainToShow() {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return low
+}
+
+func logCosh(x float64) float64 { return x + math.Log1p(math.Exp(-2*x)) - math.Ln2 }
+
+// plan chooses a round to raise the first count Ritz vectors by a factor exp(need).
+func (f *filter) plan(count int, need float64) round {
+	bottom := 1 - f.reach
+	cut := max(f.edge, bottom+f.reach/20)
+	degree := float64(longestRound)
+	if f.values != nil {
+		last, wanted := len(f.values)-1, f.values[count-1]
+		if f.products >= trustEdgeFor || f.values[last] < cut {
+			// A cut at the wanted value itself, as when copies of it fill the block, would raise nothing.
+			degree = min(degree, float64(8+f.products))
+			cut = max(f.values[last]-f.residuals[last], wanted+(1+f.reach-wanted)/(degree*degree))
+			cut = min(cut, 1+f.reach/2)
+		}
+		degree = min(degree, (need+math.Ln2)/f.rate(wanted, cut))
+	}
+	degree = min(math.Ceil(degree), dynamicRange/f.rate(bottom, cut))
+	return round{cut, max(int(degree), 2)}
+}
+
+// advance applies a round to the block, and finds its Ritz pairs.
+func (f *filter) advance(ctx context.Context, r round) error {
+	if f.values == nil {
+		tall.ProjectOut(f.x, f.known)
+	}
+	// T₁ = t and Tₖ₊₁ = 2t·Tₖ − Tₖ₋₁, for the t = (N − centre)/radius that maps the unwanted part to [−1, 1].
+	centre, radius := (1-r.cut-f.reach)/2, (1-r.cut+f.reach)/2
+	for step := range r.degree {
+		if err := progress.Report(ctx, "finding eigenvectors", int64(f.products), 0); err != nil {
+			return err
+		}
+		if step == 0 {
+			f.recur(1/radius, -centre/radius, false)
+		} else {
+			f.recur(2/radius, -2*centre/radius, true)
+		}
+		f.x, f.spare = f.spare, f.x
+	}
+	f.rounds = append(f.rounds, r)
+	return f.rayleighRitz()
+}
+
+// recur sets spare to a·N·x + b·x, less its own contents if asked.
+func (f *filter) recur(a, b float64, lessSpare bool) {
+	n, width := f.x.Rows, f.x.Cols
+	newScratch := func() matrix.Dense[float32] { return matrix.NewDense[float32](filterRows, width) }
+	parallel.ForWith(parallel.Pieces(n, filterRows), newScratch, func(scratch matrix.Dense[float32], piece int) {
+		lo, hi := piece*filterRows, min((piece+1)*filterRows, n)
+		matrix.MulSparseRows(scratch.Slice(0, hi-lo, 0, width), f.adjacency, lo, f.x)
+		out := f.spare.Data[lo*width : hi*width]
+		if lessSpare {
+			kernel.Scale(-1, out)
+		} else {
+			clear(out)
+		}
+		kernel.Axpy(float32(a), scratch.Data[:len(out)], out)
+		kernel.Axpy(float32(b), f.x.Data[lo*width:hi*width], out)
+	})
+	f.products++
+}
+
+// rounding bounds the error of a residual computed in float32.
+func (f *filter) rounding() float64 {
+	longest := 0
+	for u, end := range f.adjacency.Start[1:] {
+		longest = max(longest, end-f.adjacency.Start[u])
+	}
+	return float64(longest+f.x.Cols) * worstCondition * 0x1p-24
+}

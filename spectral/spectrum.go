@@ -1,0 +1,131 @@
+package spectral
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/graph"
+	"github.com/circa/circa/internal/tall"
+	"github.com/circa/circa/matrix"
+)
+
+const (
+	// DefaultEps is the width of an eigenvalue's interval, relative to the eigenvalue, that an Eps of zero stands for.
+	DefaultEps = 1e-6
+	// DefaultK is the number of eigenvalues that a K of zero stands for, if the graph has as many.
+	DefaultK = 10
+	// ProofLimit is the number of vertices up to which intervals are proved by a factorisation.
+	ProofLimit = 3000
+
+	absoluteTolerance = 1e-13
+	// smallGraph vertices are too few for the filter to pay.
+	smallGraph = 200
+)
+
+// SpectrumOptions configures [Eigenvalues].
+type SpectrumOptions struct {
+	// K is the number of eigenvalues, counting λ₁ = 0.
+	K int
+	// Extra asks for up to that many more, with whatever intervals they have reached by then.
+	// They cost little even at the edge of a dense part of the spectrum.
+	Extra int
+	// Laplacian is Normalized if empty.
+	Laplacian Laplacian
+	// Eps is the width of an interval, relative to its eigenvalue. No interval need be narrower than 1e-13.
+	Eps float64
+	// SkipProof leaves the intervals of a small graph resting on residuals, which saves a factorisation.
+	SkipProof bool
+	// Start, if it has columns, is the Vectors of an earlier Spectrum or Embedding of the graph.
+	Start matrix.Dense[float64]
+	Seed  uint64
+}
+
+// Spectrum is the bottom of the spectrum of a Laplacian.
+type Spectrum struct {
+	// Values ascend from λ₁ = 0. There is one exact zero for each component.
+	Values []bound.Estimate
+	// Vectors has a row for each vertex, and an orthonormal column for each value.
+	Vectors matrix.Dense[float64]
+	// Components counts the graph's connected components.
+	Components int
+}
+
+// Eigenvalues returns the smallest eigenvalues of a Laplacian, repeats included, and their eigenvectors.
+func Eigenvalues(ctx context.Context, g *graph.Graph, opt SpectrumOptions) (Spectrum, error) {
+	opt.K, opt.Eps = cmp.Or(opt.K, min(DefaultK, g.Vertices())), cmp.Or(opt.Eps, DefaultEps)
+	if err := checkRequest(g, opt.K, opt.Eps, opt.Start); err != nil {
+		return Spectrum{}, err
+	}
+	if opt.Extra < 0 {
+		return Spectrum{}, fmt.Errorf("the number of extra eigenvalues is %d; it must not be negative", opt.Extra)
+	}
+	if opt.Laplacian != "" && opt.Laplacian != Normalized && opt.Laplacian != Combinatorial {
+		return Spectrum{}, fmt.Errorf("unknown Laplacian %q; it must be %s or %s", opt.Laplacian, Normalized, Combinatorial)
+	}
+	return newLaplacian(g, opt.Laplacian).spectrum(ctx, opt)
+}
+
+var errNoVertices = errors.New("the graph has no vertices")
+
+func checkRequest(g *graph.Graph, k int, eps float64, start block) error {
+	switch n := g.Vertices(); {
+	case n == 0:
+		return errNoVertices
+	case k < 1 || k > n:
+		return fmt.Errorf("k is %d; it must lie between 1 and %d, the number of vertices", k, n)
+	case !(eps > 0 && eps < 1):
+		return fmt.Errorf("eps is %v; it must lie strictly between 0 and 1", eps)
+	case start.Cols == 0:
+		return nil
+	case start.Rows != n:
+		return fmt.Errorf("the start vectors have %d entries; the graph has %d vertices", start.Rows, n)
+	}
+	return start.Validate()
+}
+
+func (l *laplacian) spectrum(ctx context.Context, opt SpectrumOptions) (Spectrum, error) {
+	total := min(opt.K+opt.Extra, l.Size())
+	zeros := min(l.components.Count(), total)
+	out := Spectrum{
+		Values:     slices.Repeat([]bound.Estimate{bound.Exactly(0)}, zeros),
+		Vectors:    l.nullVectors(zeros),
+		Components: l.components.Count(),
+	}
+	if zeros == total {
+		return out, nil
+	}
+	s := search{laplacian: l, null: out.Vectors, count: opt.K - zeros, eps: opt.Eps, seed: opt.Seed}
+	if s.count < 1 {
+		s.count, s.eps = 1, max(s.eps, roughEps)
+	}
+	s.extra = total - zeros - s.count
+	if opt.Start.Cols > zeros {
+		s.start = tall.Columns(opt.Start, zeros, opt.Start.Cols)
+	}
+	solve := s.solve
+	if l.Size() <= ProofLimit && !opt.SkipProof {
+		solve = s.prove
+	}
+	found, err := solve(ctx)
+	if err != nil {
+		return Spectrum{}, err
+	}
+	for _, e := range found.Values {
+		out.Values = append(out.Values, l.clamp(e))
+	}
+	out.Vectors = tall.Join(out.Vectors, found.Vectors)
+	return out, nil
+}
+
+// clamp narrows an interval to where all eigenvalues lie.
+func (l *laplacian) clamp(e bound.Estimate) bound.Estimate {
+	top := l.norm
+	if !l.normalized {
+		top += 2 * l.uncertainty()
+	}
+	return bound.Derive(e.Value, max(e.Low, 0), min(e.High, top), e)
+}

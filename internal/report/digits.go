@@ -57,13 +57,20 @@ func decimal(x float64, digits int, toward rounding) string {
 	}
 	rounded := round(x)
 	if (toward == down && rounded > x) || (toward == up && rounded < x) {
-		lastPlace := math.Pow10(int(math.Floor(math.Log10(size))) - digits + 1)
+		lastPlace := math.Pow10(exponent(x) - digits + 1)
 		rounded = round(rounded + float64(toward)*lastPlace)
 	}
 	if size < 1e-4 || size >= 1e15 {
 		return strconv.FormatFloat(rounded, 'e', -1, 64)
 	}
 	return withCommas(strconv.FormatFloat(rounded, 'f', -1, 64))
+}
+
+// exponent is ⌊log₁₀|x|⌋, which math.Log10 gets wrong next to a power of ten.
+func exponent(x float64) int {
+	_, text, _ := strings.Cut(strconv.FormatFloat(x, 'e', -1, 64), "e")
+	power, _ := strconv.Atoi(text)
+	return power
 }
 
 func withCommas(number string) string {

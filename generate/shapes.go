@@ -1,0 +1,76 @@
+package generate
+
+import (
+	"fmt"
+	"iter"
+	"math"
+
+	"github.com/circa/circa/internal/rng"
+)
+
+// Shape is a way to lay out clusters in the plane.
+type Shape string
+
+// The shapes. In all but Blobs, no straight line parts the clusters.
+const (
+	Rings   Shape = "rings"
+	Moons   Shape = "moons"
+	Spirals Shape = "spirals"
+	Blobs   Shape = "blobs"
+)
+
+// Shapes is points in the plane, dealt in turn to K clusters that lie about 1 apart.
+type Shapes struct {
+	Shape     Shape
+	Points, K int
+	// Noise is the deviation of the normal error on each coordinate.
+	Noise float64
+	Seed  uint64
+}
+
+// curves give the point a share t of the way along one of k clusters.
+var curves = map[Shape]func(t, cluster, k float64) (x, y float64){
+	Rings: func(t, cluster, _ float64) (x, y float64) { return polar(cluster+1, 2*math.Pi*t) },
+	Moons: func(t, cluster, _ float64) (x, y float64) {
+		x, y = polar(2, math.Pi*t)
+		if int(cluster)%2 == 1 {
+			y = 1 - y
+		}
+		return x + 2.5*cluster, y
+	},
+	Spirals: func(t, cluster, k float64) (x, y float64) {
+		turns := math.Sqrt(0.09 + 1.6*t) // the root spreads points evenly along the arm
+		return polar(k*turns, 2*math.Pi*(turns+cluster/k))
+	},
+	Blobs: func(_, cluster, k float64) (x, y float64) {
+		side := math.Ceil(math.Sqrt(k))
+		return math.Mod(cluster, side), math.Floor(cluster / side)
+	},
+}
+
+func polar(radius, angle float64) (x, y float64) {
+	return radius * math.Cos(angle), radius * math.Sin(angle)
+}
+
+// All returns each point with its cluster.
+func (s Shapes) All() (iter.Seq2[[2]float64, int], error) {
+	curve, known := curves[s.Shape]
+	if !known {
+		return nil, fmt.Errorf("unknown shape %q; the shapes are %s, %s, %s and %s", s.Shape, Rings, Moons, Spirals, Blobs)
+	}
+	if s.K < 1 || s.Points < s.K || !(s.Noise >= 0) || math.IsInf(s.Noise, 0) {
+		return nil, fmt.Errorf("shapes need a point for each cluster and a finite noise from 0; there are %d points, %d clusters and noise %v", s.Points, s.K, s.Noise)
+	}
+	return func(yield func([2]float64, int) bool) {
+		random := rng.New(s.Seed, "generate shapes")
+		for i := range s.Points {
+			// One point in each equal stretch, so that no chance gap breaks a curve.
+			cluster := i % s.K
+			t := (float64(i/s.K) + random.Float64()) / math.Ceil(float64(s.Points)/float64(s.K))
+			x, y := curve(t, float64(cluster), float64(s.K))
+			if !yield([2]float64{x + s.Noise*random.NormFloat64(), y + s.Noise*random.NormFloat64()}, cluster) {
+				return
+			}
+		}
+	}, nil
+}

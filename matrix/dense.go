@@ -80,7 +80,12 @@ func Convert[T, S Float](m Dense[S]) Dense[T] {
 
 // Copy copies src to dst, which has the same shape.
 func Copy[T, S Float](dst Dense[T], src Dense[S]) {
+	same, isSame := any(dst).(Dense[S])
 	for i := 0; i < src.Rows && src.Cols > 0; i++ {
+		if isSame {
+			copy(same.Row(i), src.Row(i))
+			continue
+		}
 		out := dst.Row(i)
 		for j, v := range src.Row(i) {
 			out[j] = T(v)

@@ -5,7 +5,7 @@
 package kernel
 
 //go:noescape
-func strip32(rows int, cols int, depth int, alpha float64, beta float64, a *byte, aRow int, aStep int, ahead int, b *byte, c *byte, cRow int)
+func strip32(rows int, cols int, depth int, alpha float64, beta float64, a *byte, aRow int, aStep int, b *byte, c *byte, cRow int, next uintptr, nextRow int, nextStep int, nextRows int)
 
 //go:noescape
 func transpose32(dst *byte, src *byte, srcRow int, depth int)
@@ -47,7 +47,7 @@ func gather32by64(start *int, rows int, col *int32, stored int, val *byte, valSt
 func scatter32by64(start *int, rows int, col *int32, stored int, val *byte, valStep int, near *byte, nearRow int, far *byte, farRow int, farRows int, width int) bool
 
 //go:noescape
-func strip64(rows int, cols int, depth int, alpha float64, beta float64, a *byte, aRow int, aStep int, ahead int, b *byte, c *byte, cRow int)
+func strip64(rows int, cols int, depth int, alpha float64, beta float64, a *byte, aRow int, aStep int, b *byte, c *byte, cRow int, next uintptr, nextRow int, nextStep int, nextRows int)
 
 //go:noescape
 func transpose64(dst *byte, src *byte, srcRow int, depth int)

@@ -27,56 +27,65 @@ DATA masks<>+120(SB)/8, $-1
 DATA masks<>+248(SB)/8, $0x0000000000000000
 GLOBL masks<>(SB), RODATA|NOPTR, $256
 
-// func strip32(rows int, cols int, depth int, alpha float64, beta float64, a *byte, aRow int, aStep int, ahead int, b *byte, c *byte, cRow int)
+// func strip32(rows int, cols int, depth int, alpha float64, beta float64, a *byte, aRow int, aStep int, b *byte, c *byte, cRow int, next uintptr, nextRow int, nextStep int, nextRows int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·strip32(SB), NOSPLIT, $0-96
-	MOVQ    b+72(FP), AX
-	MOVQ    c+80(FP), CX
-	MOVQ    aStep+56(FP), DX
-	MOVQ    $0x00000002, BX
-	CMPQ    BX, rows+0(FP)
-	CMOVQGT rows+0(FP), BX
-	DECQ    BX
-	IMULQ   aRow+48(FP), BX
-	MOVQ    $0x00000003, SI
+TEXT ·strip32(SB), NOSPLIT, $24-120
+	MOVQ aStep+56(FP), AX
+
+strip1:
+	MOVQ    b+64(FP), CX
+	MOVQ    c+72(FP), DX
+	MOVQ    nextStep+104(FP), BX
+	MOVQ    cols+8(FP), SI
+	MOVQ    SI, (SP)
+	MOVQ    next+88(FP), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    nextRows+112(FP), SI
+	MOVQ    SI, 16(SP)
+	MOVQ    $0x00000002, SI
 	CMPQ    SI, rows+0(FP)
 	CMOVQGT rows+0(FP), SI
 	DECQ    SI
 	IMULQ   aRow+48(FP), SI
-	MOVQ    $0x00000004, DI
+	MOVQ    $0x00000003, DI
 	CMPQ    DI, rows+0(FP)
 	CMOVQGT rows+0(FP), DI
 	DECQ    DI
 	IMULQ   aRow+48(FP), DI
-	MOVQ    $0x00000005, R8
+	MOVQ    $0x00000004, R8
 	CMPQ    R8, rows+0(FP)
 	CMOVQGT rows+0(FP), R8
 	DECQ    R8
 	IMULQ   aRow+48(FP), R8
-	MOVQ    $0x00000006, R9
+	MOVQ    $0x00000005, R9
 	CMPQ    R9, rows+0(FP)
 	CMOVQGT rows+0(FP), R9
 	DECQ    R9
 	IMULQ   aRow+48(FP), R9
+	MOVQ    $0x00000006, R10
+	CMPQ    R10, rows+0(FP)
+	CMOVQGT rows+0(FP), R10
+	DECQ    R10
+	IMULQ   aRow+48(FP), R10
 
-panel1:
-	MOVQ       CX, R10
-	PREFETCHT0 63(R10)
-	ADDQ       cRow+88(FP), R10
-	PREFETCHT0 63(R10)
-	ADDQ       cRow+88(FP), R10
-	PREFETCHT0 63(R10)
-	ADDQ       cRow+88(FP), R10
-	PREFETCHT0 63(R10)
-	ADDQ       cRow+88(FP), R10
-	PREFETCHT0 63(R10)
-	ADDQ       cRow+88(FP), R10
-	PREFETCHT0 63(R10)
-	ADDQ       cRow+88(FP), R10
-	CMPQ       cols+8(FP), $0x08
-	JLE        taken2
+panel2:
+	MOVQ       DX, R11
+	PREFETCHT0 63(R11)
+	ADDQ       cRow+80(FP), R11
+	PREFETCHT0 63(R11)
+	ADDQ       cRow+80(FP), R11
+	PREFETCHT0 63(R11)
+	ADDQ       cRow+80(FP), R11
+	PREFETCHT0 63(R11)
+	ADDQ       cRow+80(FP), R11
+	PREFETCHT0 63(R11)
+	ADDQ       cRow+80(FP), R11
+	PREFETCHT0 63(R11)
+	ADDQ       cRow+80(FP), R11
+	CMPQ       (SP), $0x08
+	JLE        taken3
 	CMPQ       rows+0(FP), $0x04
-	JLE        taken4
+	JLE        taken5
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
@@ -89,346 +98,395 @@ panel1:
 	VXORPS     Y9, Y9, Y9
 	VXORPS     Y10, Y10, Y10
 	VXORPS     Y11, Y11, Y11
-	MOVQ       a+40(FP), R10
-	MOVQ       depth+16(FP), R11
-	MOVQ       ahead+64(FP), R12
-	CMPQ       R11, $0x00000002
-	JL         done7
+	MOVQ       a+40(FP), R11
+	MOVQ       depth+16(FP), R12
+	MOVQ       8(SP), R13
+	CMPQ       R12, $0x00000004
+	JL         done8
 
-loop6:
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      (AX), Y12
-	VMOVUPS      32(AX), Y13
-	VBROADCASTSS (R10), Y14
+loop7:
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      (CX), Y12
+	VMOVUPS      32(CX), Y13
+	VBROADCASTSS (R11), Y14
 	VFMADD231PS  Y12, Y14, Y0
 	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS (R10)(BX*1), Y15
+	VBROADCASTSS (R11)(SI*1), Y15
 	VFMADD231PS  Y12, Y15, Y2
 	VFMADD231PS  Y13, Y15, Y3
-	VBROADCASTSS (R10)(SI*1), Y14
+	VBROADCASTSS (R11)(DI*1), Y14
 	VFMADD231PS  Y12, Y14, Y4
 	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS (R10)(DI*1), Y15
+	VBROADCASTSS (R11)(R8*1), Y15
 	VFMADD231PS  Y12, Y15, Y6
 	VFMADD231PS  Y13, Y15, Y7
-	VBROADCASTSS (R10)(R8*1), Y14
+	VBROADCASTSS (R11)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y8
 	VFMADD231PS  Y13, Y14, Y9
-	VBROADCASTSS (R10)(R9*1), Y15
+	VBROADCASTSS (R11)(R10*1), Y15
 	VFMADD231PS  Y12, Y15, Y10
 	VFMADD231PS  Y13, Y15, Y11
-	ADDQ         DX, R10
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      64(AX), Y12
-	VMOVUPS      96(AX), Y13
-	VBROADCASTSS (R10), Y14
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      64(CX), Y12
+	VMOVUPS      96(CX), Y13
+	VBROADCASTSS (R11), Y14
 	VFMADD231PS  Y12, Y14, Y0
 	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS (R10)(BX*1), Y15
+	VBROADCASTSS (R11)(SI*1), Y15
 	VFMADD231PS  Y12, Y15, Y2
 	VFMADD231PS  Y13, Y15, Y3
-	VBROADCASTSS (R10)(SI*1), Y14
+	VBROADCASTSS (R11)(DI*1), Y14
 	VFMADD231PS  Y12, Y14, Y4
 	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS (R10)(DI*1), Y15
+	VBROADCASTSS (R11)(R8*1), Y15
 	VFMADD231PS  Y12, Y15, Y6
 	VFMADD231PS  Y13, Y15, Y7
-	VBROADCASTSS (R10)(R8*1), Y14
+	VBROADCASTSS (R11)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y8
 	VFMADD231PS  Y13, Y14, Y9
-	VBROADCASTSS (R10)(R9*1), Y15
+	VBROADCASTSS (R11)(R10*1), Y15
 	VFMADD231PS  Y12, Y15, Y10
 	VFMADD231PS  Y13, Y15, Y11
-	ADDQ         DX, R10
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000002, R11
-	CMPQ         R11, $0x00000002
-	JGE          loop6
-
-done7:
-	CMPQ R11, $0x00000001
-	JL   done9
-
-loop8:
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      (AX), Y12
-	VMOVUPS      32(AX), Y13
-	VBROADCASTSS (R10), Y14
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      128(CX), Y12
+	VMOVUPS      160(CX), Y13
+	VBROADCASTSS (R11), Y14
 	VFMADD231PS  Y12, Y14, Y0
 	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS (R10)(BX*1), Y15
+	VBROADCASTSS (R11)(SI*1), Y15
 	VFMADD231PS  Y12, Y15, Y2
 	VFMADD231PS  Y13, Y15, Y3
-	VBROADCASTSS (R10)(SI*1), Y14
+	VBROADCASTSS (R11)(DI*1), Y14
 	VFMADD231PS  Y12, Y14, Y4
 	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS (R10)(DI*1), Y15
+	VBROADCASTSS (R11)(R8*1), Y15
 	VFMADD231PS  Y12, Y15, Y6
 	VFMADD231PS  Y13, Y15, Y7
-	VBROADCASTSS (R10)(R8*1), Y14
+	VBROADCASTSS (R11)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y8
 	VFMADD231PS  Y13, Y14, Y9
-	VBROADCASTSS (R10)(R9*1), Y15
+	VBROADCASTSS (R11)(R10*1), Y15
 	VFMADD231PS  Y12, Y15, Y10
 	VFMADD231PS  Y13, Y15, Y11
-	ADDQ         DX, R10
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000001, R11
-	CMPQ         R11, $0x00000001
-	JGE          loop8
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      192(CX), Y12
+	VMOVUPS      224(CX), Y13
+	VBROADCASTSS (R11), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (R11)(SI*1), Y15
+	VFMADD231PS  Y12, Y15, Y2
+	VFMADD231PS  Y13, Y15, Y3
+	VBROADCASTSS (R11)(DI*1), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R11)(R8*1), Y15
+	VFMADD231PS  Y12, Y15, Y6
+	VFMADD231PS  Y13, Y15, Y7
+	VBROADCASTSS (R11)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R11)(R10*1), Y15
+	VFMADD231PS  Y12, Y15, Y10
+	VFMADD231PS  Y13, Y15, Y11
+	ADDQ         AX, R11
+	ADDQ         $0x00000100, CX
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          loop7
 
-done9:
+done8:
+	CMPQ R12, $0x00000001
+	JL   done10
+
+loop9:
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      (CX), Y12
+	VMOVUPS      32(CX), Y13
+	VBROADCASTSS (R11), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (R11)(SI*1), Y15
+	VFMADD231PS  Y12, Y15, Y2
+	VFMADD231PS  Y13, Y15, Y3
+	VBROADCASTSS (R11)(DI*1), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R11)(R8*1), Y15
+	VFMADD231PS  Y12, Y15, Y6
+	VFMADD231PS  Y13, Y15, Y7
+	VBROADCASTSS (R11)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R11)(R10*1), Y15
+	VFMADD231PS  Y12, Y15, Y10
+	VFMADD231PS  Y13, Y15, Y11
+	ADDQ         AX, R11
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000001, R12
+	CMPQ         R12, $0x00000001
+	JGE          loop9
+
+done10:
 	VMOVDDUP     alpha+24(FP), X12
 	VCVTPD2PSX   X12, X12
 	VBROADCASTSS X12, Y12
 	VMOVDDUP     beta+32(FP), X13
 	VCVTPD2PSX   X13, X13
 	VBROADCASTSS X13, Y13
-	CMPQ         cols+8(FP), $0x10
-	JGE          taken10
-	MOVQ         cols+8(FP), R10
-	MOVQ         R10, R11
-	NEGQ         R11
-	LEAQ         masks<>+128(SB), R10
-	LEAQ         (R10)(R11*4), R10
-	VMOVUPS      32(R10), Y15
-	MOVQ         beta+32(FP), R10
-	ADDQ         R10, R10
-	JZ           taken12
-	MOVQ         CX, R10
+	CMPQ         (SP), $0x10
+	JGE          taken11
+	MOVQ         (SP), R11
+	MOVQ         R11, R12
+	NEGQ         R12
+	LEAQ         masks<>+128(SB), R11
+	LEAQ         (R11)(R12*4), R11
+	VMOVUPS      32(R11), Y15
+	MOVQ         beta+32(FP), R11
+	ADDQ         R11, R11
+	JZ           taken13
+	MOVQ         DX, R11
 	VMULPS       Y12, Y0, Y0
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PS  Y13, Y14, Y0
-	VMOVUPS      Y0, (R10)
+	VMOVUPS      Y0, (R11)
 	VMULPS       Y12, Y1, Y1
-	VMASKMOVPS   32(R10), Y15, Y14
+	VMASKMOVPS   32(R11), Y15, Y14
 	VFMADD231PS  Y13, Y14, Y1
-	VMASKMOVPS   Y1, Y15, 32(R10)
+	VMASKMOVPS   Y1, Y15, 32(R11)
 	CMPQ         rows+0(FP), $0x01
-	JE           stored14
-	ADDQ         cRow+88(FP), R10
+	JE           stored15
+	ADDQ         cRow+80(FP), R11
 	VMULPS       Y12, Y2, Y2
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PS  Y13, Y14, Y2
-	VMOVUPS      Y2, (R10)
+	VMOVUPS      Y2, (R11)
 	VMULPS       Y12, Y3, Y3
-	VMASKMOVPS   32(R10), Y15, Y14
+	VMASKMOVPS   32(R11), Y15, Y14
 	VFMADD231PS  Y13, Y14, Y3
-	VMASKMOVPS   Y3, Y15, 32(R10)
+	VMASKMOVPS   Y3, Y15, 32(R11)
 	CMPQ         rows+0(FP), $0x02
-	JE           stored14
-	ADDQ         cRow+88(FP), R10
+	JE           stored15
+	ADDQ         cRow+80(FP), R11
 	VMULPS       Y12, Y4, Y4
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PS  Y13, Y14, Y4
-	VMOVUPS      Y4, (R10)
+	VMOVUPS      Y4, (R11)
 	VMULPS       Y12, Y5, Y5
-	VMASKMOVPS   32(R10), Y15, Y14
+	VMASKMOVPS   32(R11), Y15, Y14
 	VFMADD231PS  Y13, Y14, Y5
-	VMASKMOVPS   Y5, Y15, 32(R10)
+	VMASKMOVPS   Y5, Y15, 32(R11)
 	CMPQ         rows+0(FP), $0x03
-	JE           stored14
-	ADDQ         cRow+88(FP), R10
+	JE           stored15
+	ADDQ         cRow+80(FP), R11
 	VMULPS       Y12, Y6, Y6
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PS  Y13, Y14, Y6
-	VMOVUPS      Y6, (R10)
+	VMOVUPS      Y6, (R11)
 	VMULPS       Y12, Y7, Y7
-	VMASKMOVPS   32(R10), Y15, Y14
+	VMASKMOVPS   32(R11), Y15, Y14
 	VFMADD231PS  Y13, Y14, Y7
-	VMASKMOVPS   Y7, Y15, 32(R10)
+	VMASKMOVPS   Y7, Y15, 32(R11)
 	CMPQ         rows+0(FP), $0x04
-	JE           stored14
-	ADDQ         cRow+88(FP), R10
+	JE           stored15
+	ADDQ         cRow+80(FP), R11
 	VMULPS       Y12, Y8, Y8
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PS  Y13, Y14, Y8
-	VMOVUPS      Y8, (R10)
+	VMOVUPS      Y8, (R11)
 	VMULPS       Y12, Y9, Y9
-	VMASKMOVPS   32(R10), Y15, Y14
+	VMASKMOVPS   32(R11), Y15, Y14
 	VFMADD231PS  Y13, Y14, Y9
-	VMASKMOVPS   Y9, Y15, 32(R10)
+	VMASKMOVPS   Y9, Y15, 32(R11)
 	CMPQ         rows+0(FP), $0x05
-	JE           stored14
-	ADDQ         cRow+88(FP), R10
+	JE           stored15
+	ADDQ         cRow+80(FP), R11
 	VMULPS       Y12, Y10, Y10
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PS  Y13, Y14, Y10
-	VMOVUPS      Y10, (R10)
+	VMOVUPS      Y10, (R11)
 	VMULPS       Y12, Y11, Y11
-	VMASKMOVPS   32(R10), Y15, Y14
+	VMASKMOVPS   32(R11), Y15, Y14
 	VFMADD231PS  Y13, Y14, Y11
-	VMASKMOVPS   Y11, Y15, 32(R10)
-
-stored14:
-	JMP done13
-
-taken12:
-	MOVQ       CX, R10
-	VMULPS     Y12, Y0, Y0
-	VMOVUPS    Y0, (R10)
-	VMULPS     Y12, Y1, Y1
-	VMASKMOVPS Y1, Y15, 32(R10)
-	CMPQ       rows+0(FP), $0x01
-	JE         stored15
-	ADDQ       cRow+88(FP), R10
-	VMULPS     Y12, Y2, Y2
-	VMOVUPS    Y2, (R10)
-	VMULPS     Y12, Y3, Y3
-	VMASKMOVPS Y3, Y15, 32(R10)
-	CMPQ       rows+0(FP), $0x02
-	JE         stored15
-	ADDQ       cRow+88(FP), R10
-	VMULPS     Y12, Y4, Y4
-	VMOVUPS    Y4, (R10)
-	VMULPS     Y12, Y5, Y5
-	VMASKMOVPS Y5, Y15, 32(R10)
-	CMPQ       rows+0(FP), $0x03
-	JE         stored15
-	ADDQ       cRow+88(FP), R10
-	VMULPS     Y12, Y6, Y6
-	VMOVUPS    Y6, (R10)
-	VMULPS     Y12, Y7, Y7
-	VMASKMOVPS Y7, Y15, 32(R10)
-	CMPQ       rows+0(FP), $0x04
-	JE         stored15
-	ADDQ       cRow+88(FP), R10
-	VMULPS     Y12, Y8, Y8
-	VMOVUPS    Y8, (R10)
-	VMULPS     Y12, Y9, Y9
-	VMASKMOVPS Y9, Y15, 32(R10)
-	CMPQ       rows+0(FP), $0x05
-	JE         stored15
-	ADDQ       cRow+88(FP), R10
-	VMULPS     Y12, Y10, Y10
-	VMOVUPS    Y10, (R10)
-	VMULPS     Y12, Y11, Y11
-	VMASKMOVPS Y11, Y15, 32(R10)
+	VMASKMOVPS   Y11, Y15, 32(R11)
 
 stored15:
-done13:
-	JMP done11
+	JMP done14
 
-taken10:
-	MOVQ        beta+32(FP), R10
-	ADDQ        R10, R10
-	JZ          taken16
-	MOVQ        CX, R10
+taken13:
+	MOVQ       DX, R11
+	VMULPS     Y12, Y0, Y0
+	VMOVUPS    Y0, (R11)
+	VMULPS     Y12, Y1, Y1
+	VMASKMOVPS Y1, Y15, 32(R11)
+	CMPQ       rows+0(FP), $0x01
+	JE         stored16
+	ADDQ       cRow+80(FP), R11
+	VMULPS     Y12, Y2, Y2
+	VMOVUPS    Y2, (R11)
+	VMULPS     Y12, Y3, Y3
+	VMASKMOVPS Y3, Y15, 32(R11)
+	CMPQ       rows+0(FP), $0x02
+	JE         stored16
+	ADDQ       cRow+80(FP), R11
+	VMULPS     Y12, Y4, Y4
+	VMOVUPS    Y4, (R11)
+	VMULPS     Y12, Y5, Y5
+	VMASKMOVPS Y5, Y15, 32(R11)
+	CMPQ       rows+0(FP), $0x03
+	JE         stored16
+	ADDQ       cRow+80(FP), R11
+	VMULPS     Y12, Y6, Y6
+	VMOVUPS    Y6, (R11)
+	VMULPS     Y12, Y7, Y7
+	VMASKMOVPS Y7, Y15, 32(R11)
+	CMPQ       rows+0(FP), $0x04
+	JE         stored16
+	ADDQ       cRow+80(FP), R11
+	VMULPS     Y12, Y8, Y8
+	VMOVUPS    Y8, (R11)
+	VMULPS     Y12, Y9, Y9
+	VMASKMOVPS Y9, Y15, 32(R11)
+	CMPQ       rows+0(FP), $0x05
+	JE         stored16
+	ADDQ       cRow+80(FP), R11
+	VMULPS     Y12, Y10, Y10
+	VMOVUPS    Y10, (R11)
+	VMULPS     Y12, Y11, Y11
+	VMASKMOVPS Y11, Y15, 32(R11)
+
+stored16:
+done14:
+	JMP done12
+
+taken11:
+	MOVQ        beta+32(FP), R11
+	ADDQ        R11, R11
+	JZ          taken17
+	MOVQ        DX, R11
 	VMULPS      Y12, Y0, Y0
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PS Y13, Y14, Y0
-	VMOVUPS     Y0, (R10)
+	VMOVUPS     Y0, (R11)
 	VMULPS      Y12, Y1, Y1
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PS Y13, Y14, Y1
-	VMOVUPS     Y1, 32(R10)
+	VMOVUPS     Y1, 32(R11)
 	CMPQ        rows+0(FP), $0x01
-	JE          stored18
-	ADDQ        cRow+88(FP), R10
+	JE          stored19
+	ADDQ        cRow+80(FP), R11
 	VMULPS      Y12, Y2, Y2
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PS Y13, Y14, Y2
-	VMOVUPS     Y2, (R10)
+	VMOVUPS     Y2, (R11)
 	VMULPS      Y12, Y3, Y3
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PS Y13, Y14, Y3
-	VMOVUPS     Y3, 32(R10)
+	VMOVUPS     Y3, 32(R11)
 	CMPQ        rows+0(FP), $0x02
-	JE          stored18
-	ADDQ        cRow+88(FP), R10
+	JE          stored19
+	ADDQ        cRow+80(FP), R11
 	VMULPS      Y12, Y4, Y4
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PS Y13, Y14, Y4
-	VMOVUPS     Y4, (R10)
+	VMOVUPS     Y4, (R11)
 	VMULPS      Y12, Y5, Y5
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PS Y13, Y14, Y5
-	VMOVUPS     Y5, 32(R10)
+	VMOVUPS     Y5, 32(R11)
 	CMPQ        rows+0(FP), $0x03
-	JE          stored18
-	ADDQ        cRow+88(FP), R10
+	JE          stored19
+	ADDQ        cRow+80(FP), R11
 	VMULPS      Y12, Y6, Y6
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PS Y13, Y14, Y6
-	VMOVUPS     Y6, (R10)
+	VMOVUPS     Y6, (R11)
 	VMULPS      Y12, Y7, Y7
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PS Y13, Y14, Y7
-	VMOVUPS     Y7, 32(R10)
+	VMOVUPS     Y7, 32(R11)
 	CMPQ        rows+0(FP), $0x04
-	JE          stored18
-	ADDQ        cRow+88(FP), R10
+	JE          stored19
+	ADDQ        cRow+80(FP), R11
 	VMULPS      Y12, Y8, Y8
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PS Y13, Y14, Y8
-	VMOVUPS     Y8, (R10)
+	VMOVUPS     Y8, (R11)
 	VMULPS      Y12, Y9, Y9
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PS Y13, Y14, Y9
-	VMOVUPS     Y9, 32(R10)
+	VMOVUPS     Y9, 32(R11)
 	CMPQ        rows+0(FP), $0x05
-	JE          stored18
-	ADDQ        cRow+88(FP), R10
+	JE          stored19
+	ADDQ        cRow+80(FP), R11
 	VMULPS      Y12, Y10, Y10
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PS Y13, Y14, Y10
-	VMOVUPS     Y10, (R10)
+	VMOVUPS     Y10, (R11)
 	VMULPS      Y12, Y11, Y11
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PS Y13, Y14, Y11
-	VMOVUPS     Y11, 32(R10)
-
-stored18:
-	JMP done17
-
-taken16:
-	MOVQ    CX, R10
-	VMULPS  Y12, Y0, Y0
-	VMOVUPS Y0, (R10)
-	VMULPS  Y12, Y1, Y1
-	VMOVUPS Y1, 32(R10)
-	CMPQ    rows+0(FP), $0x01
-	JE      stored19
-	ADDQ    cRow+88(FP), R10
-	VMULPS  Y12, Y2, Y2
-	VMOVUPS Y2, (R10)
-	VMULPS  Y12, Y3, Y3
-	VMOVUPS Y3, 32(R10)
-	CMPQ    rows+0(FP), $0x02
-	JE      stored19
-	ADDQ    cRow+88(FP), R10
-	VMULPS  Y12, Y4, Y4
-	VMOVUPS Y4, (R10)
-	VMULPS  Y12, Y5, Y5
-	VMOVUPS Y5, 32(R10)
-	CMPQ    rows+0(FP), $0x03
-	JE      stored19
-	ADDQ    cRow+88(FP), R10
-	VMULPS  Y12, Y6, Y6
-	VMOVUPS Y6, (R10)
-	VMULPS  Y12, Y7, Y7
-	VMOVUPS Y7, 32(R10)
-	CMPQ    rows+0(FP), $0x04
-	JE      stored19
-	ADDQ    cRow+88(FP), R10
-	VMULPS  Y12, Y8, Y8
-	VMOVUPS Y8, (R10)
-	VMULPS  Y12, Y9, Y9
-	VMOVUPS Y9, 32(R10)
-	CMPQ    rows+0(FP), $0x05
-	JE      stored19
-	ADDQ    cRow+88(FP), R10
-	VMULPS  Y12, Y10, Y10
-	VMOVUPS Y10, (R10)
-	VMULPS  Y12, Y11, Y11
-	VMOVUPS Y11, 32(R10)
+	VMOVUPS     Y11, 32(R11)
 
 stored19:
-done17:
-done11:
-	JMP done5
+	JMP done18
 
-taken4:
+taken17:
+	MOVQ    DX, R11
+	VMULPS  Y12, Y0, Y0
+	VMOVUPS Y0, (R11)
+	VMULPS  Y12, Y1, Y1
+	VMOVUPS Y1, 32(R11)
+	CMPQ    rows+0(FP), $0x01
+	JE      stored20
+	ADDQ    cRow+80(FP), R11
+	VMULPS  Y12, Y2, Y2
+	VMOVUPS Y2, (R11)
+	VMULPS  Y12, Y3, Y3
+	VMOVUPS Y3, 32(R11)
+	CMPQ    rows+0(FP), $0x02
+	JE      stored20
+	ADDQ    cRow+80(FP), R11
+	VMULPS  Y12, Y4, Y4
+	VMOVUPS Y4, (R11)
+	VMULPS  Y12, Y5, Y5
+	VMOVUPS Y5, 32(R11)
+	CMPQ    rows+0(FP), $0x03
+	JE      stored20
+	ADDQ    cRow+80(FP), R11
+	VMULPS  Y12, Y6, Y6
+	VMOVUPS Y6, (R11)
+	VMULPS  Y12, Y7, Y7
+	VMOVUPS Y7, 32(R11)
+	CMPQ    rows+0(FP), $0x04
+	JE      stored20
+	ADDQ    cRow+80(FP), R11
+	VMULPS  Y12, Y8, Y8
+	VMOVUPS Y8, (R11)
+	VMULPS  Y12, Y9, Y9
+	VMOVUPS Y9, 32(R11)
+	CMPQ    rows+0(FP), $0x05
+	JE      stored20
+	ADDQ    cRow+80(FP), R11
+	VMULPS  Y12, Y10, Y10
+	VMOVUPS Y10, (R11)
+	VMULPS  Y12, Y11, Y11
+	VMOVUPS Y11, 32(R11)
+
+stored20:
+done18:
+done12:
+	JMP done6
+
+taken5:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -437,511 +495,604 @@ taken4:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	MOVQ   a+40(FP), R10
-	MOVQ   depth+16(FP), R11
-	MOVQ   ahead+64(FP), R12
-	CMPQ   R11, $0x00000002
-	JL     done21
+	MOVQ   a+40(FP), R11
+	MOVQ   depth+16(FP), R12
+	MOVQ   8(SP), R13
+	CMPQ   R12, $0x00000004
+	JL     done22
 
-loop20:
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      (AX), Y12
-	VMOVUPS      32(AX), Y13
-	VBROADCASTSS (R10), Y14
+loop21:
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      (CX), Y12
+	VMOVUPS      32(CX), Y13
+	VBROADCASTSS (R11), Y14
 	VFMADD231PS  Y12, Y14, Y0
 	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS (R10)(BX*1), Y15
+	VBROADCASTSS (R11)(SI*1), Y15
 	VFMADD231PS  Y12, Y15, Y2
 	VFMADD231PS  Y13, Y15, Y3
-	VBROADCASTSS (R10)(SI*1), Y14
+	VBROADCASTSS (R11)(DI*1), Y14
 	VFMADD231PS  Y12, Y14, Y4
 	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS (R10)(DI*1), Y15
+	VBROADCASTSS (R11)(R8*1), Y15
 	VFMADD231PS  Y12, Y15, Y6
 	VFMADD231PS  Y13, Y15, Y7
-	ADDQ         DX, R10
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      64(AX), Y12
-	VMOVUPS      96(AX), Y13
-	VBROADCASTSS (R10), Y14
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      64(CX), Y12
+	VMOVUPS      96(CX), Y13
+	VBROADCASTSS (R11), Y14
 	VFMADD231PS  Y12, Y14, Y0
 	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS (R10)(BX*1), Y15
+	VBROADCASTSS (R11)(SI*1), Y15
 	VFMADD231PS  Y12, Y15, Y2
 	VFMADD231PS  Y13, Y15, Y3
-	VBROADCASTSS (R10)(SI*1), Y14
+	VBROADCASTSS (R11)(DI*1), Y14
 	VFMADD231PS  Y12, Y14, Y4
 	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS (R10)(DI*1), Y15
+	VBROADCASTSS (R11)(R8*1), Y15
 	VFMADD231PS  Y12, Y15, Y6
 	VFMADD231PS  Y13, Y15, Y7
-	ADDQ         DX, R10
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000002, R11
-	CMPQ         R11, $0x00000002
-	JGE          loop20
-
-done21:
-	CMPQ R11, $0x00000001
-	JL   done23
-
-loop22:
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      (AX), Y12
-	VMOVUPS      32(AX), Y13
-	VBROADCASTSS (R10), Y14
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      128(CX), Y12
+	VMOVUPS      160(CX), Y13
+	VBROADCASTSS (R11), Y14
 	VFMADD231PS  Y12, Y14, Y0
 	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS (R10)(BX*1), Y15
+	VBROADCASTSS (R11)(SI*1), Y15
 	VFMADD231PS  Y12, Y15, Y2
 	VFMADD231PS  Y13, Y15, Y3
-	VBROADCASTSS (R10)(SI*1), Y14
+	VBROADCASTSS (R11)(DI*1), Y14
 	VFMADD231PS  Y12, Y14, Y4
 	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS (R10)(DI*1), Y15
+	VBROADCASTSS (R11)(R8*1), Y15
 	VFMADD231PS  Y12, Y15, Y6
 	VFMADD231PS  Y13, Y15, Y7
-	ADDQ         DX, R10
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000001, R11
-	CMPQ         R11, $0x00000001
-	JGE          loop22
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      192(CX), Y12
+	VMOVUPS      224(CX), Y13
+	VBROADCASTSS (R11), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (R11)(SI*1), Y15
+	VFMADD231PS  Y12, Y15, Y2
+	VFMADD231PS  Y13, Y15, Y3
+	VBROADCASTSS (R11)(DI*1), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R11)(R8*1), Y15
+	VFMADD231PS  Y12, Y15, Y6
+	VFMADD231PS  Y13, Y15, Y7
+	ADDQ         AX, R11
+	ADDQ         $0x00000100, CX
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          loop21
 
-done23:
+done22:
+	CMPQ R12, $0x00000001
+	JL   done24
+
+loop23:
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      (CX), Y12
+	VMOVUPS      32(CX), Y13
+	VBROADCASTSS (R11), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (R11)(SI*1), Y15
+	VFMADD231PS  Y12, Y15, Y2
+	VFMADD231PS  Y13, Y15, Y3
+	VBROADCASTSS (R11)(DI*1), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R11)(R8*1), Y15
+	VFMADD231PS  Y12, Y15, Y6
+	VFMADD231PS  Y13, Y15, Y7
+	ADDQ         AX, R11
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000001, R12
+	CMPQ         R12, $0x00000001
+	JGE          loop23
+
+done24:
 	VMOVDDUP     alpha+24(FP), X12
 	VCVTPD2PSX   X12, X12
 	VBROADCASTSS X12, Y12
 	VMOVDDUP     beta+32(FP), X13
 	VCVTPD2PSX   X13, X13
 	VBROADCASTSS X13, Y13
-	CMPQ         cols+8(FP), $0x10
-	JGE          taken24
-	MOVQ         cols+8(FP), R10
-	MOVQ         R10, R11
-	NEGQ         R11
-	LEAQ         masks<>+128(SB), R10
-	LEAQ         (R10)(R11*4), R10
-	VMOVUPS      32(R10), Y15
-	MOVQ         beta+32(FP), R10
-	ADDQ         R10, R10
-	JZ           taken26
-	MOVQ         CX, R10
+	CMPQ         (SP), $0x10
+	JGE          taken25
+	MOVQ         (SP), R11
+	MOVQ         R11, R12
+	NEGQ         R12
+	LEAQ         masks<>+128(SB), R11
+	LEAQ         (R11)(R12*4), R11
+	VMOVUPS      32(R11), Y15
+	MOVQ         beta+32(FP), R11
+	ADDQ         R11, R11
+	JZ           taken27
+	MOVQ         DX, R11
 	VMULPS       Y12, Y0, Y0
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PS  Y13, Y14, Y0
-	VMOVUPS      Y0, (R10)
+	VMOVUPS      Y0, (R11)
 	VMULPS       Y12, Y1, Y1
-	VMASKMOVPS   32(R10), Y15, Y14
+	VMASKMOVPS   32(R11), Y15, Y14
 	VFMADD231PS  Y13, Y14, Y1
-	VMASKMOVPS   Y1, Y15, 32(R10)
+	VMASKMOVPS   Y1, Y15, 32(R11)
 	CMPQ         rows+0(FP), $0x01
-	JE           stored28
-	ADDQ         cRow+88(FP), R10
+	JE           stored29
+	ADDQ         cRow+80(FP), R11
 	VMULPS       Y12, Y2, Y2
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PS  Y13, Y14, Y2
-	VMOVUPS      Y2, (R10)
+	VMOVUPS      Y2, (R11)
 	VMULPS       Y12, Y3, Y3
-	VMASKMOVPS   32(R10), Y15, Y14
+	VMASKMOVPS   32(R11), Y15, Y14
 	VFMADD231PS  Y13, Y14, Y3
-	VMASKMOVPS   Y3, Y15, 32(R10)
+	VMASKMOVPS   Y3, Y15, 32(R11)
 	CMPQ         rows+0(FP), $0x02
-	JE           stored28
-	ADDQ         cRow+88(FP), R10
+	JE           stored29
+	ADDQ         cRow+80(FP), R11
 	VMULPS       Y12, Y4, Y4
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PS  Y13, Y14, Y4
-	VMOVUPS      Y4, (R10)
+	VMOVUPS      Y4, (R11)
 	VMULPS       Y12, Y5, Y5
-	VMASKMOVPS   32(R10), Y15, Y14
+	VMASKMOVPS   32(R11), Y15, Y14
 	VFMADD231PS  Y13, Y14, Y5
-	VMASKMOVPS   Y5, Y15, 32(R10)
+	VMASKMOVPS   Y5, Y15, 32(R11)
 	CMPQ         rows+0(FP), $0x03
-	JE           stored28
-	ADDQ         cRow+88(FP), R10
+	JE           stored29
+	ADDQ         cRow+80(FP), R11
 	VMULPS       Y12, Y6, Y6
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PS  Y13, Y14, Y6
-	VMOVUPS      Y6, (R10)
+	VMOVUPS      Y6, (R11)
 	VMULPS       Y12, Y7, Y7
-	VMASKMOVPS   32(R10), Y15, Y14
+	VMASKMOVPS   32(R11), Y15, Y14
 	VFMADD231PS  Y13, Y14, Y7
-	VMASKMOVPS   Y7, Y15, 32(R10)
-
-stored28:
-	JMP done27
-
-taken26:
-	MOVQ       CX, R10
-	VMULPS     Y12, Y0, Y0
-	VMOVUPS    Y0, (R10)
-	VMULPS     Y12, Y1, Y1
-	VMASKMOVPS Y1, Y15, 32(R10)
-	CMPQ       rows+0(FP), $0x01
-	JE         stored29
-	ADDQ       cRow+88(FP), R10
-	VMULPS     Y12, Y2, Y2
-	VMOVUPS    Y2, (R10)
-	VMULPS     Y12, Y3, Y3
-	VMASKMOVPS Y3, Y15, 32(R10)
-	CMPQ       rows+0(FP), $0x02
-	JE         stored29
-	ADDQ       cRow+88(FP), R10
-	VMULPS     Y12, Y4, Y4
-	VMOVUPS    Y4, (R10)
-	VMULPS     Y12, Y5, Y5
-	VMASKMOVPS Y5, Y15, 32(R10)
-	CMPQ       rows+0(FP), $0x03
-	JE         stored29
-	ADDQ       cRow+88(FP), R10
-	VMULPS     Y12, Y6, Y6
-	VMOVUPS    Y6, (R10)
-	VMULPS     Y12, Y7, Y7
-	VMASKMOVPS Y7, Y15, 32(R10)
+	VMASKMOVPS   Y7, Y15, 32(R11)
 
 stored29:
-done27:
-	JMP done25
+	JMP done28
 
-taken24:
-	MOVQ        beta+32(FP), R10
-	ADDQ        R10, R10
-	JZ          taken30
-	MOVQ        CX, R10
+taken27:
+	MOVQ       DX, R11
+	VMULPS     Y12, Y0, Y0
+	VMOVUPS    Y0, (R11)
+	VMULPS     Y12, Y1, Y1
+	VMASKMOVPS Y1, Y15, 32(R11)
+	CMPQ       rows+0(FP), $0x01
+	JE         stored30
+	ADDQ       cRow+80(FP), R11
+	VMULPS     Y12, Y2, Y2
+	VMOVUPS    Y2, (R11)
+	VMULPS     Y12, Y3, Y3
+	VMASKMOVPS Y3, Y15, 32(R11)
+	CMPQ       rows+0(FP), $0x02
+	JE         stored30
+	ADDQ       cRow+80(FP), R11
+	VMULPS     Y12, Y4, Y4
+	VMOVUPS    Y4, (R11)
+	VMULPS     Y12, Y5, Y5
+	VMASKMOVPS Y5, Y15, 32(R11)
+	CMPQ       rows+0(FP), $0x03
+	JE         stored30
+	ADDQ       cRow+80(FP), R11
+	VMULPS     Y12, Y6, Y6
+	VMOVUPS    Y6, (R11)
+	VMULPS     Y12, Y7, Y7
+	VMASKMOVPS Y7, Y15, 32(R11)
+
+stored30:
+done28:
+	JMP done26
+
+taken25:
+	MOVQ        beta+32(FP), R11
+	ADDQ        R11, R11
+	JZ          taken31
+	MOVQ        DX, R11
 	VMULPS      Y12, Y0, Y0
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PS Y13, Y14, Y0
-	VMOVUPS     Y0, (R10)
+	VMOVUPS     Y0, (R11)
 	VMULPS      Y12, Y1, Y1
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PS Y13, Y14, Y1
-	VMOVUPS     Y1, 32(R10)
+	VMOVUPS     Y1, 32(R11)
 	CMPQ        rows+0(FP), $0x01
-	JE          stored32
-	ADDQ        cRow+88(FP), R10
+	JE          stored33
+	ADDQ        cRow+80(FP), R11
 	VMULPS      Y12, Y2, Y2
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PS Y13, Y14, Y2
-	VMOVUPS     Y2, (R10)
+	VMOVUPS     Y2, (R11)
 	VMULPS      Y12, Y3, Y3
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PS Y13, Y14, Y3
-	VMOVUPS     Y3, 32(R10)
+	VMOVUPS     Y3, 32(R11)
 	CMPQ        rows+0(FP), $0x02
-	JE          stored32
-	ADDQ        cRow+88(FP), R10
+	JE          stored33
+	ADDQ        cRow+80(FP), R11
 	VMULPS      Y12, Y4, Y4
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PS Y13, Y14, Y4
-	VMOVUPS     Y4, (R10)
+	VMOVUPS     Y4, (R11)
 	VMULPS      Y12, Y5, Y5
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PS Y13, Y14, Y5
-	VMOVUPS     Y5, 32(R10)
+	VMOVUPS     Y5, 32(R11)
 	CMPQ        rows+0(FP), $0x03
-	JE          stored32
-	ADDQ        cRow+88(FP), R10
+	JE          stored33
+	ADDQ        cRow+80(FP), R11
 	VMULPS      Y12, Y6, Y6
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PS Y13, Y14, Y6
-	VMOVUPS     Y6, (R10)
+	VMOVUPS     Y6, (R11)
 	VMULPS      Y12, Y7, Y7
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PS Y13, Y14, Y7
-	VMOVUPS     Y7, 32(R10)
-
-stored32:
-	JMP done31
-
-taken30:
-	MOVQ    CX, R10
-	VMULPS  Y12, Y0, Y0
-	VMOVUPS Y0, (R10)
-	VMULPS  Y12, Y1, Y1
-	VMOVUPS Y1, 32(R10)
-	CMPQ    rows+0(FP), $0x01
-	JE      stored33
-	ADDQ    cRow+88(FP), R10
-	VMULPS  Y12, Y2, Y2
-	VMOVUPS Y2, (R10)
-	VMULPS  Y12, Y3, Y3
-	VMOVUPS Y3, 32(R10)
-	CMPQ    rows+0(FP), $0x02
-	JE      stored33
-	ADDQ    cRow+88(FP), R10
-	VMULPS  Y12, Y4, Y4
-	VMOVUPS Y4, (R10)
-	VMULPS  Y12, Y5, Y5
-	VMOVUPS Y5, 32(R10)
-	CMPQ    rows+0(FP), $0x03
-	JE      stored33
-	ADDQ    cRow+88(FP), R10
-	VMULPS  Y12, Y6, Y6
-	VMOVUPS Y6, (R10)
-	VMULPS  Y12, Y7, Y7
-	VMOVUPS Y7, 32(R10)
+	VMOVUPS     Y7, 32(R11)
 
 stored33:
-done31:
-done25:
-done5:
-	JMP done3
+	JMP done32
 
-taken2:
+taken31:
+	MOVQ    DX, R11
+	VMULPS  Y12, Y0, Y0
+	VMOVUPS Y0, (R11)
+	VMULPS  Y12, Y1, Y1
+	VMOVUPS Y1, 32(R11)
+	CMPQ    rows+0(FP), $0x01
+	JE      stored34
+	ADDQ    cRow+80(FP), R11
+	VMULPS  Y12, Y2, Y2
+	VMOVUPS Y2, (R11)
+	VMULPS  Y12, Y3, Y3
+	VMOVUPS Y3, 32(R11)
+	CMPQ    rows+0(FP), $0x02
+	JE      stored34
+	ADDQ    cRow+80(FP), R11
+	VMULPS  Y12, Y4, Y4
+	VMOVUPS Y4, (R11)
+	VMULPS  Y12, Y5, Y5
+	VMOVUPS Y5, 32(R11)
+	CMPQ    rows+0(FP), $0x03
+	JE      stored34
+	ADDQ    cRow+80(FP), R11
+	VMULPS  Y12, Y6, Y6
+	VMOVUPS Y6, (R11)
+	VMULPS  Y12, Y7, Y7
+	VMOVUPS Y7, 32(R11)
+
+stored34:
+done32:
+done26:
+done6:
+	JMP done4
+
+taken3:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y2, Y2, Y2
 	VXORPS Y4, Y4, Y4
 	VXORPS Y6, Y6, Y6
 	VXORPS Y8, Y8, Y8
 	VXORPS Y10, Y10, Y10
-	MOVQ   a+40(FP), R10
-	MOVQ   depth+16(FP), R11
-	MOVQ   ahead+64(FP), R12
-	CMPQ   R11, $0x00000002
-	JL     done35
+	MOVQ   a+40(FP), R11
+	MOVQ   depth+16(FP), R12
+	MOVQ   8(SP), R13
+	CMPQ   R12, $0x00000004
+	JL     done36
 
-loop34:
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      (AX), Y12
-	VBROADCASTSS (R10), Y14
+loop35:
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      (CX), Y12
+	VBROADCASTSS (R11), Y14
 	VFMADD231PS  Y12, Y14, Y0
-	VBROADCASTSS (R10)(BX*1), Y15
+	VBROADCASTSS (R11)(SI*1), Y15
 	VFMADD231PS  Y12, Y15, Y2
-	VBROADCASTSS (R10)(SI*1), Y14
+	VBROADCASTSS (R11)(DI*1), Y14
 	VFMADD231PS  Y12, Y14, Y4
-	VBROADCASTSS (R10)(DI*1), Y15
+	VBROADCASTSS (R11)(R8*1), Y15
 	VFMADD231PS  Y12, Y15, Y6
-	VBROADCASTSS (R10)(R8*1), Y14
+	VBROADCASTSS (R11)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y8
-	VBROADCASTSS (R10)(R9*1), Y15
+	VBROADCASTSS (R11)(R10*1), Y15
 	VFMADD231PS  Y12, Y15, Y10
-	ADDQ         DX, R10
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      64(AX), Y12
-	VBROADCASTSS (R10), Y14
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      64(CX), Y12
+	VBROADCASTSS (R11), Y14
 	VFMADD231PS  Y12, Y14, Y0
-	VBROADCASTSS (R10)(BX*1), Y15
+	VBROADCASTSS (R11)(SI*1), Y15
 	VFMADD231PS  Y12, Y15, Y2
-	VBROADCASTSS (R10)(SI*1), Y14
+	VBROADCASTSS (R11)(DI*1), Y14
 	VFMADD231PS  Y12, Y14, Y4
-	VBROADCASTSS (R10)(DI*1), Y15
+	VBROADCASTSS (R11)(R8*1), Y15
 	VFMADD231PS  Y12, Y15, Y6
-	VBROADCASTSS (R10)(R8*1), Y14
+	VBROADCASTSS (R11)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y8
-	VBROADCASTSS (R10)(R9*1), Y15
+	VBROADCASTSS (R11)(R10*1), Y15
 	VFMADD231PS  Y12, Y15, Y10
-	ADDQ         DX, R10
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000002, R11
-	CMPQ         R11, $0x00000002
-	JGE          loop34
-
-done35:
-	CMPQ R11, $0x00000001
-	JL   done37
-
-loop36:
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      (AX), Y12
-	VBROADCASTSS (R10), Y14
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      128(CX), Y12
+	VBROADCASTSS (R11), Y14
 	VFMADD231PS  Y12, Y14, Y0
-	VBROADCASTSS (R10)(BX*1), Y15
+	VBROADCASTSS (R11)(SI*1), Y15
 	VFMADD231PS  Y12, Y15, Y2
-	VBROADCASTSS (R10)(SI*1), Y14
+	VBROADCASTSS (R11)(DI*1), Y14
 	VFMADD231PS  Y12, Y14, Y4
-	VBROADCASTSS (R10)(DI*1), Y15
+	VBROADCASTSS (R11)(R8*1), Y15
 	VFMADD231PS  Y12, Y15, Y6
-	VBROADCASTSS (R10)(R8*1), Y14
+	VBROADCASTSS (R11)(R9*1), Y14
 	VFMADD231PS  Y12, Y14, Y8
-	VBROADCASTSS (R10)(R9*1), Y15
+	VBROADCASTSS (R11)(R10*1), Y15
 	VFMADD231PS  Y12, Y15, Y10
-	ADDQ         DX, R10
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000001, R11
-	CMPQ         R11, $0x00000001
-	JGE          loop36
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      192(CX), Y12
+	VBROADCASTSS (R11), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VBROADCASTSS (R11)(SI*1), Y15
+	VFMADD231PS  Y12, Y15, Y2
+	VBROADCASTSS (R11)(DI*1), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VBROADCASTSS (R11)(R8*1), Y15
+	VFMADD231PS  Y12, Y15, Y6
+	VBROADCASTSS (R11)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VBROADCASTSS (R11)(R10*1), Y15
+	VFMADD231PS  Y12, Y15, Y10
+	ADDQ         AX, R11
+	ADDQ         $0x00000100, CX
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          loop35
 
-done37:
+done36:
+	CMPQ R12, $0x00000001
+	JL   done38
+
+loop37:
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      (CX), Y12
+	VBROADCASTSS (R11), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VBROADCASTSS (R11)(SI*1), Y15
+	VFMADD231PS  Y12, Y15, Y2
+	VBROADCASTSS (R11)(DI*1), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VBROADCASTSS (R11)(R8*1), Y15
+	VFMADD231PS  Y12, Y15, Y6
+	VBROADCASTSS (R11)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VBROADCASTSS (R11)(R10*1), Y15
+	VFMADD231PS  Y12, Y15, Y10
+	ADDQ         AX, R11
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000001, R12
+	CMPQ         R12, $0x00000001
+	JGE          loop37
+
+done38:
 	VMOVDDUP     alpha+24(FP), X12
 	VCVTPD2PSX   X12, X12
 	VBROADCASTSS X12, Y12
 	VMOVDDUP     beta+32(FP), X13
 	VCVTPD2PSX   X13, X13
 	VBROADCASTSS X13, Y13
-	CMPQ         cols+8(FP), $0x08
-	JGE          taken38
-	MOVQ         cols+8(FP), R10
-	MOVQ         R10, R11
-	NEGQ         R11
-	LEAQ         masks<>+128(SB), R10
-	LEAQ         (R10)(R11*4), R10
-	VMOVUPS      (R10), Y15
-	MOVQ         beta+32(FP), R10
-	ADDQ         R10, R10
-	JZ           taken40
-	MOVQ         CX, R10
+	CMPQ         (SP), $0x08
+	JGE          taken39
+	MOVQ         (SP), R11
+	MOVQ         R11, R12
+	NEGQ         R12
+	LEAQ         masks<>+128(SB), R11
+	LEAQ         (R11)(R12*4), R11
+	VMOVUPS      (R11), Y15
+	MOVQ         beta+32(FP), R11
+	ADDQ         R11, R11
+	JZ           taken41
+	MOVQ         DX, R11
 	VMULPS       Y12, Y0, Y0
-	VMASKMOVPS   (R10), Y15, Y14
+	VMASKMOVPS   (R11), Y15, Y14
 	VFMADD231PS  Y13, Y14, Y0
-	VMASKMOVPS   Y0, Y15, (R10)
+	VMASKMOVPS   Y0, Y15, (R11)
 	CMPQ         rows+0(FP), $0x01
-	JE           stored42
-	ADDQ         cRow+88(FP), R10
+	JE           stored43
+	ADDQ         cRow+80(FP), R11
 	VMULPS       Y12, Y2, Y2
-	VMASKMOVPS   (R10), Y15, Y14
+	VMASKMOVPS   (R11), Y15, Y14
 	VFMADD231PS  Y13, Y14, Y2
-	VMASKMOVPS   Y2, Y15, (R10)
+	VMASKMOVPS   Y2, Y15, (R11)
 	CMPQ         rows+0(FP), $0x02
-	JE           stored42
-	ADDQ         cRow+88(FP), R10
+	JE           stored43
+	ADDQ         cRow+80(FP), R11
 	VMULPS       Y12, Y4, Y4
-	VMASKMOVPS   (R10), Y15, Y14
+	VMASKMOVPS   (R11), Y15, Y14
 	VFMADD231PS  Y13, Y14, Y4
-	VMASKMOVPS   Y4, Y15, (R10)
+	VMASKMOVPS   Y4, Y15, (R11)
 	CMPQ         rows+0(FP), $0x03
-	JE           stored42
-	ADDQ         cRow+88(FP), R10
+	JE           stored43
+	ADDQ         cRow+80(FP), R11
 	VMULPS       Y12, Y6, Y6
-	VMASKMOVPS   (R10), Y15, Y14
+	VMASKMOVPS   (R11), Y15, Y14
 	VFMADD231PS  Y13, Y14, Y6
-	VMASKMOVPS   Y6, Y15, (R10)
+	VMASKMOVPS   Y6, Y15, (R11)
 	CMPQ         rows+0(FP), $0x04
-	JE           stored42
-	ADDQ         cRow+88(FP), R10
+	JE           stored43
+	ADDQ         cRow+80(FP), R11
 	VMULPS       Y12, Y8, Y8
-	VMASKMOVPS   (R10), Y15, Y14
+	VMASKMOVPS   (R11), Y15, Y14
 	VFMADD231PS  Y13, Y14, Y8
-	VMASKMOVPS   Y8, Y15, (R10)
+	VMASKMOVPS   Y8, Y15, (R11)
 	CMPQ         rows+0(FP), $0x05
-	JE           stored42
-	ADDQ         cRow+88(FP), R10
+	JE           stored43
+	ADDQ         cRow+80(FP), R11
 	VMULPS       Y12, Y10, Y10
-	VMASKMOVPS   (R10), Y15, Y14
+	VMASKMOVPS   (R11), Y15, Y14
 	VFMADD231PS  Y13, Y14, Y10
-	VMASKMOVPS   Y10, Y15, (R10)
-
-stored42:
-	JMP done41
-
-taken40:
-	MOVQ       CX, R10
-	VMULPS     Y12, Y0, Y0
-	VMASKMOVPS Y0, Y15, (R10)
-	CMPQ       rows+0(FP), $0x01
-	JE         stored43
-	ADDQ       cRow+88(FP), R10
-	VMULPS     Y12, Y2, Y2
-	VMASKMOVPS Y2, Y15, (R10)
-	CMPQ       rows+0(FP), $0x02
-	JE         stored43
-	ADDQ       cRow+88(FP), R10
-	VMULPS     Y12, Y4, Y4
-	VMASKMOVPS Y4, Y15, (R10)
-	CMPQ       rows+0(FP), $0x03
-	JE         stored43
-	ADDQ       cRow+88(FP), R10
-	VMULPS     Y12, Y6, Y6
-	VMASKMOVPS Y6, Y15, (R10)
-	CMPQ       rows+0(FP), $0x04
-	JE         stored43
-	ADDQ       cRow+88(FP), R10
-	VMULPS     Y12, Y8, Y8
-	VMASKMOVPS Y8, Y15, (R10)
-	CMPQ       rows+0(FP), $0x05
-	JE         stored43
-	ADDQ       cRow+88(FP), R10
-	VMULPS     Y12, Y10, Y10
-	VMASKMOVPS Y10, Y15, (R10)
+	VMASKMOVPS   Y10, Y15, (R11)
 
 stored43:
-done41:
-	JMP done39
+	JMP done42
 
-taken38:
-	MOVQ        beta+32(FP), R10
-	ADDQ        R10, R10
-	JZ          taken44
-	MOVQ        CX, R10
+taken41:
+	MOVQ       DX, R11
+	VMULPS     Y12, Y0, Y0
+	VMASKMOVPS Y0, Y15, (R11)
+	CMPQ       rows+0(FP), $0x01
+	JE         stored44
+	ADDQ       cRow+80(FP), R11
+	VMULPS     Y12, Y2, Y2
+	VMASKMOVPS Y2, Y15, (R11)
+	CMPQ       rows+0(FP), $0x02
+	JE         stored44
+	ADDQ       cRow+80(FP), R11
+	VMULPS     Y12, Y4, Y4
+	VMASKMOVPS Y4, Y15, (R11)
+	CMPQ       rows+0(FP), $0x03
+	JE         stored44
+	ADDQ       cRow+80(FP), R11
+	VMULPS     Y12, Y6, Y6
+	VMASKMOVPS Y6, Y15, (R11)
+	CMPQ       rows+0(FP), $0x04
+	JE         stored44
+	ADDQ       cRow+80(FP), R11
+	VMULPS     Y12, Y8, Y8
+	VMASKMOVPS Y8, Y15, (R11)
+	CMPQ       rows+0(FP), $0x05
+	JE         stored44
+	ADDQ       cRow+80(FP), R11
+	VMULPS     Y12, Y10, Y10
+	VMASKMOVPS Y10, Y15, (R11)
+
+stored44:
+done42:
+	JMP done40
+
+taken39:
+	MOVQ        beta+32(FP), R11
+	ADDQ        R11, R11
+	JZ          taken45
+	MOVQ        DX, R11
 	VMULPS      Y12, Y0, Y0
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PS Y13, Y14, Y0
-	VMOVUPS     Y0, (R10)
+	VMOVUPS     Y0, (R11)
 	CMPQ        rows+0(FP), $0x01
-	JE          stored46
-	ADDQ        cRow+88(FP), R10
+	JE          stored47
+	ADDQ        cRow+80(FP), R11
 	VMULPS      Y12, Y2, Y2
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PS Y13, Y14, Y2
-	VMOVUPS     Y2, (R10)
+	VMOVUPS     Y2, (R11)
 	CMPQ        rows+0(FP), $0x02
-	JE          stored46
-	ADDQ        cRow+88(FP), R10
+	JE          stored47
+	ADDQ        cRow+80(FP), R11
 	VMULPS      Y12, Y4, Y4
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PS Y13, Y14, Y4
-	VMOVUPS     Y4, (R10)
+	VMOVUPS     Y4, (R11)
 	CMPQ        rows+0(FP), $0x03
-	JE          stored46
-	ADDQ        cRow+88(FP), R10
+	JE          stored47
+	ADDQ        cRow+80(FP), R11
 	VMULPS      Y12, Y6, Y6
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PS Y13, Y14, Y6
-	VMOVUPS     Y6, (R10)
+	VMOVUPS     Y6, (R11)
 	CMPQ        rows+0(FP), $0x04
-	JE          stored46
-	ADDQ        cRow+88(FP), R10
+	JE          stored47
+	ADDQ        cRow+80(FP), R11
 	VMULPS      Y12, Y8, Y8
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PS Y13, Y14, Y8
-	VMOVUPS     Y8, (R10)
+	VMOVUPS     Y8, (R11)
 	CMPQ        rows+0(FP), $0x05
-	JE          stored46
-	ADDQ        cRow+88(FP), R10
+	JE          stored47
+	ADDQ        cRow+80(FP), R11
 	VMULPS      Y12, Y10, Y10
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PS Y13, Y14, Y10
-	VMOVUPS     Y10, (R10)
-
-stored46:
-	JMP done45
-
-taken44:
-	MOVQ    CX, R10
-	VMULPS  Y12, Y0, Y0
-	VMOVUPS Y0, (R10)
-	CMPQ    rows+0(FP), $0x01
-	JE      stored47
-	ADDQ    cRow+88(FP), R10
-	VMULPS  Y12, Y2, Y2
-	VMOVUPS Y2, (R10)
-	CMPQ    rows+0(FP), $0x02
-	JE      stored47
-	ADDQ    cRow+88(FP), R10
-	VMULPS  Y12, Y4, Y4
-	VMOVUPS Y4, (R10)
-	CMPQ    rows+0(FP), $0x03
-	JE      stored47
-	ADDQ    cRow+88(FP), R10
-	VMULPS  Y12, Y6, Y6
-	VMOVUPS Y6, (R10)
-	CMPQ    rows+0(FP), $0x04
-	JE      stored47
-	ADDQ    cRow+88(FP), R10
-	VMULPS  Y12, Y8, Y8
-	VMOVUPS Y8, (R10)
-	CMPQ    rows+0(FP), $0x05
-	JE      stored47
-	ADDQ    cRow+88(FP), R10
-	VMULPS  Y12, Y10, Y10
-	VMOVUPS Y10, (R10)
+	VMOVUPS     Y10, (R11)
 
 stored47:
-done45:
-done39:
-done3:
-	ADDQ $0x40, CX
-	SUBQ $0x10, cols+8(FP)
-	JG   panel1
+	JMP done46
+
+taken45:
+	MOVQ    DX, R11
+	VMULPS  Y12, Y0, Y0
+	VMOVUPS Y0, (R11)
+	CMPQ    rows+0(FP), $0x01
+	JE      stored48
+	ADDQ    cRow+80(FP), R11
+	VMULPS  Y12, Y2, Y2
+	VMOVUPS Y2, (R11)
+	CMPQ    rows+0(FP), $0x02
+	JE      stored48
+	ADDQ    cRow+80(FP), R11
+	VMULPS  Y12, Y4, Y4
+	VMOVUPS Y4, (R11)
+	CMPQ    rows+0(FP), $0x03
+	JE      stored48
+	ADDQ    cRow+80(FP), R11
+	VMULPS  Y12, Y6, Y6
+	VMOVUPS Y6, (R11)
+	CMPQ    rows+0(FP), $0x04
+	JE      stored48
+	ADDQ    cRow+80(FP), R11
+	VMULPS  Y12, Y8, Y8
+	VMOVUPS Y8, (R11)
+	CMPQ    rows+0(FP), $0x05
+	JE      stored48
+	ADDQ    cRow+80(FP), R11
+	VMULPS  Y12, Y10, Y10
+	VMOVUPS Y10, (R11)
+
+stored48:
+done46:
+done40:
+done4:
+	DECQ 16(SP)
+	JG   taken49
+	XORQ BX, BX
+	JMP  done50
+
+taken49:
+	MOVQ nextRow+96(FP), R11
+	ADDQ R11, 8(SP)
+
+done50:
+	ADDQ   $0x40, DX
+	SUBQ   $0x10, (SP)
+	JG     panel2
+	MOVQ   aRow+48(FP), CX
+	IMUL3Q $0x06, CX, CX
+	ADDQ   CX, a+40(FP)
+	MOVQ   aRow+48(FP), CX
+	IMUL3Q $0x06, CX, CX
+	ADDQ   CX, next+88(FP)
+	MOVQ   cRow+80(FP), CX
+	IMUL3Q $0x06, CX, CX
+	ADDQ   CX, c+72(FP)
+	SUBQ   $0x06, rows+0(FP)
+	JG     strip1
 	VZEROUPPER
 	RET
 
@@ -2777,56 +2928,65 @@ bad1:
 	VZEROUPPER
 	RET
 
-// func strip64(rows int, cols int, depth int, alpha float64, beta float64, a *byte, aRow int, aStep int, ahead int, b *byte, c *byte, cRow int)
+// func strip64(rows int, cols int, depth int, alpha float64, beta float64, a *byte, aRow int, aStep int, b *byte, c *byte, cRow int, next uintptr, nextRow int, nextStep int, nextRows int)
 // Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·strip64(SB), NOSPLIT, $0-96
-	MOVQ    b+72(FP), AX
-	MOVQ    c+80(FP), CX
-	MOVQ    aStep+56(FP), DX
-	MOVQ    $0x00000002, BX
-	CMPQ    BX, rows+0(FP)
-	CMOVQGT rows+0(FP), BX
-	DECQ    BX
-	IMULQ   aRow+48(FP), BX
-	MOVQ    $0x00000003, SI
+TEXT ·strip64(SB), NOSPLIT, $24-120
+	MOVQ aStep+56(FP), AX
+
+strip1:
+	MOVQ    b+64(FP), CX
+	MOVQ    c+72(FP), DX
+	MOVQ    nextStep+104(FP), BX
+	MOVQ    cols+8(FP), SI
+	MOVQ    SI, (SP)
+	MOVQ    next+88(FP), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    nextRows+112(FP), SI
+	MOVQ    SI, 16(SP)
+	MOVQ    $0x00000002, SI
 	CMPQ    SI, rows+0(FP)
 	CMOVQGT rows+0(FP), SI
 	DECQ    SI
 	IMULQ   aRow+48(FP), SI
-	MOVQ    $0x00000004, DI
+	MOVQ    $0x00000003, DI
 	CMPQ    DI, rows+0(FP)
 	CMOVQGT rows+0(FP), DI
 	DECQ    DI
 	IMULQ   aRow+48(FP), DI
-	MOVQ    $0x00000005, R8
+	MOVQ    $0x00000004, R8
 	CMPQ    R8, rows+0(FP)
 	CMOVQGT rows+0(FP), R8
 	DECQ    R8
 	IMULQ   aRow+48(FP), R8
-	MOVQ    $0x00000006, R9
+	MOVQ    $0x00000005, R9
 	CMPQ    R9, rows+0(FP)
 	CMOVQGT rows+0(FP), R9
 	DECQ    R9
 	IMULQ   aRow+48(FP), R9
+	MOVQ    $0x00000006, R10
+	CMPQ    R10, rows+0(FP)
+	CMOVQGT rows+0(FP), R10
+	DECQ    R10
+	IMULQ   aRow+48(FP), R10
 
-panel1:
-	MOVQ       CX, R10
-	PREFETCHT0 63(R10)
-	ADDQ       cRow+88(FP), R10
-	PREFETCHT0 63(R10)
-	ADDQ       cRow+88(FP), R10
-	PREFETCHT0 63(R10)
-	ADDQ       cRow+88(FP), R10
-	PREFETCHT0 63(R10)
-	ADDQ       cRow+88(FP), R10
-	PREFETCHT0 63(R10)
-	ADDQ       cRow+88(FP), R10
-	PREFETCHT0 63(R10)
-	ADDQ       cRow+88(FP), R10
-	CMPQ       cols+8(FP), $0x04
-	JLE        taken2
+panel2:
+	MOVQ       DX, R11
+	PREFETCHT0 63(R11)
+	ADDQ       cRow+80(FP), R11
+	PREFETCHT0 63(R11)
+	ADDQ       cRow+80(FP), R11
+	PREFETCHT0 63(R11)
+	ADDQ       cRow+80(FP), R11
+	PREFETCHT0 63(R11)
+	ADDQ       cRow+80(FP), R11
+	PREFETCHT0 63(R11)
+	ADDQ       cRow+80(FP), R11
+	PREFETCHT0 63(R11)
+	ADDQ       cRow+80(FP), R11
+	CMPQ       (SP), $0x04
+	JLE        taken3
 	CMPQ       rows+0(FP), $0x04
-	JLE        taken4
+	JLE        taken5
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
@@ -2839,342 +2999,391 @@ panel1:
 	VXORPS     Y9, Y9, Y9
 	VXORPS     Y10, Y10, Y10
 	VXORPS     Y11, Y11, Y11
-	MOVQ       a+40(FP), R10
-	MOVQ       depth+16(FP), R11
-	MOVQ       ahead+64(FP), R12
-	CMPQ       R11, $0x00000002
-	JL         done7
+	MOVQ       a+40(FP), R11
+	MOVQ       depth+16(FP), R12
+	MOVQ       8(SP), R13
+	CMPQ       R12, $0x00000004
+	JL         done8
 
-loop6:
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      (AX), Y12
-	VMOVUPS      32(AX), Y13
-	VBROADCASTSD (R10), Y14
+loop7:
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      (CX), Y12
+	VMOVUPS      32(CX), Y13
+	VBROADCASTSD (R11), Y14
 	VFMADD231PD  Y12, Y14, Y0
 	VFMADD231PD  Y13, Y14, Y1
-	VBROADCASTSD (R10)(BX*1), Y15
+	VBROADCASTSD (R11)(SI*1), Y15
 	VFMADD231PD  Y12, Y15, Y2
 	VFMADD231PD  Y13, Y15, Y3
-	VBROADCASTSD (R10)(SI*1), Y14
+	VBROADCASTSD (R11)(DI*1), Y14
 	VFMADD231PD  Y12, Y14, Y4
 	VFMADD231PD  Y13, Y14, Y5
-	VBROADCASTSD (R10)(DI*1), Y15
+	VBROADCASTSD (R11)(R8*1), Y15
 	VFMADD231PD  Y12, Y15, Y6
 	VFMADD231PD  Y13, Y15, Y7
-	VBROADCASTSD (R10)(R8*1), Y14
+	VBROADCASTSD (R11)(R9*1), Y14
 	VFMADD231PD  Y12, Y14, Y8
 	VFMADD231PD  Y13, Y14, Y9
-	VBROADCASTSD (R10)(R9*1), Y15
+	VBROADCASTSD (R11)(R10*1), Y15
 	VFMADD231PD  Y12, Y15, Y10
 	VFMADD231PD  Y13, Y15, Y11
-	ADDQ         DX, R10
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      64(AX), Y12
-	VMOVUPS      96(AX), Y13
-	VBROADCASTSD (R10), Y14
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      64(CX), Y12
+	VMOVUPS      96(CX), Y13
+	VBROADCASTSD (R11), Y14
 	VFMADD231PD  Y12, Y14, Y0
 	VFMADD231PD  Y13, Y14, Y1
-	VBROADCASTSD (R10)(BX*1), Y15
+	VBROADCASTSD (R11)(SI*1), Y15
 	VFMADD231PD  Y12, Y15, Y2
 	VFMADD231PD  Y13, Y15, Y3
-	VBROADCASTSD (R10)(SI*1), Y14
+	VBROADCASTSD (R11)(DI*1), Y14
 	VFMADD231PD  Y12, Y14, Y4
 	VFMADD231PD  Y13, Y14, Y5
-	VBROADCASTSD (R10)(DI*1), Y15
+	VBROADCASTSD (R11)(R8*1), Y15
 	VFMADD231PD  Y12, Y15, Y6
 	VFMADD231PD  Y13, Y15, Y7
-	VBROADCASTSD (R10)(R8*1), Y14
+	VBROADCASTSD (R11)(R9*1), Y14
 	VFMADD231PD  Y12, Y14, Y8
 	VFMADD231PD  Y13, Y14, Y9
-	VBROADCASTSD (R10)(R9*1), Y15
+	VBROADCASTSD (R11)(R10*1), Y15
 	VFMADD231PD  Y12, Y15, Y10
 	VFMADD231PD  Y13, Y15, Y11
-	ADDQ         DX, R10
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000002, R11
-	CMPQ         R11, $0x00000002
-	JGE          loop6
-
-done7:
-	CMPQ R11, $0x00000001
-	JL   done9
-
-loop8:
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      (AX), Y12
-	VMOVUPS      32(AX), Y13
-	VBROADCASTSD (R10), Y14
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      128(CX), Y12
+	VMOVUPS      160(CX), Y13
+	VBROADCASTSD (R11), Y14
 	VFMADD231PD  Y12, Y14, Y0
 	VFMADD231PD  Y13, Y14, Y1
-	VBROADCASTSD (R10)(BX*1), Y15
+	VBROADCASTSD (R11)(SI*1), Y15
 	VFMADD231PD  Y12, Y15, Y2
 	VFMADD231PD  Y13, Y15, Y3
-	VBROADCASTSD (R10)(SI*1), Y14
+	VBROADCASTSD (R11)(DI*1), Y14
 	VFMADD231PD  Y12, Y14, Y4
 	VFMADD231PD  Y13, Y14, Y5
-	VBROADCASTSD (R10)(DI*1), Y15
+	VBROADCASTSD (R11)(R8*1), Y15
 	VFMADD231PD  Y12, Y15, Y6
 	VFMADD231PD  Y13, Y15, Y7
-	VBROADCASTSD (R10)(R8*1), Y14
+	VBROADCASTSD (R11)(R9*1), Y14
 	VFMADD231PD  Y12, Y14, Y8
 	VFMADD231PD  Y13, Y14, Y9
-	VBROADCASTSD (R10)(R9*1), Y15
+	VBROADCASTSD (R11)(R10*1), Y15
 	VFMADD231PD  Y12, Y15, Y10
 	VFMADD231PD  Y13, Y15, Y11
-	ADDQ         DX, R10
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000001, R11
-	CMPQ         R11, $0x00000001
-	JGE          loop8
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      192(CX), Y12
+	VMOVUPS      224(CX), Y13
+	VBROADCASTSD (R11), Y14
+	VFMADD231PD  Y12, Y14, Y0
+	VFMADD231PD  Y13, Y14, Y1
+	VBROADCASTSD (R11)(SI*1), Y15
+	VFMADD231PD  Y12, Y15, Y2
+	VFMADD231PD  Y13, Y15, Y3
+	VBROADCASTSD (R11)(DI*1), Y14
+	VFMADD231PD  Y12, Y14, Y4
+	VFMADD231PD  Y13, Y14, Y5
+	VBROADCASTSD (R11)(R8*1), Y15
+	VFMADD231PD  Y12, Y15, Y6
+	VFMADD231PD  Y13, Y15, Y7
+	VBROADCASTSD (R11)(R9*1), Y14
+	VFMADD231PD  Y12, Y14, Y8
+	VFMADD231PD  Y13, Y14, Y9
+	VBROADCASTSD (R11)(R10*1), Y15
+	VFMADD231PD  Y12, Y15, Y10
+	VFMADD231PD  Y13, Y15, Y11
+	ADDQ         AX, R11
+	ADDQ         $0x00000100, CX
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          loop7
 
-done9:
+done8:
+	CMPQ R12, $0x00000001
+	JL   done10
+
+loop9:
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      (CX), Y12
+	VMOVUPS      32(CX), Y13
+	VBROADCASTSD (R11), Y14
+	VFMADD231PD  Y12, Y14, Y0
+	VFMADD231PD  Y13, Y14, Y1
+	VBROADCASTSD (R11)(SI*1), Y15
+	VFMADD231PD  Y12, Y15, Y2
+	VFMADD231PD  Y13, Y15, Y3
+	VBROADCASTSD (R11)(DI*1), Y14
+	VFMADD231PD  Y12, Y14, Y4
+	VFMADD231PD  Y13, Y14, Y5
+	VBROADCASTSD (R11)(R8*1), Y15
+	VFMADD231PD  Y12, Y15, Y6
+	VFMADD231PD  Y13, Y15, Y7
+	VBROADCASTSD (R11)(R9*1), Y14
+	VFMADD231PD  Y12, Y14, Y8
+	VFMADD231PD  Y13, Y14, Y9
+	VBROADCASTSD (R11)(R10*1), Y15
+	VFMADD231PD  Y12, Y15, Y10
+	VFMADD231PD  Y13, Y15, Y11
+	ADDQ         AX, R11
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000001, R12
+	CMPQ         R12, $0x00000001
+	JGE          loop9
+
+done10:
 	VBROADCASTSD alpha+24(FP), Y12
 	VBROADCASTSD beta+32(FP), Y13
-	CMPQ         cols+8(FP), $0x08
-	JGE          taken10
-	MOVQ         cols+8(FP), R10
-	MOVQ         R10, R11
-	NEGQ         R11
-	LEAQ         masks<>+128(SB), R10
-	LEAQ         (R10)(R11*8), R10
-	VMOVUPS      32(R10), Y15
-	MOVQ         beta+32(FP), R10
-	ADDQ         R10, R10
-	JZ           taken12
-	MOVQ         CX, R10
+	CMPQ         (SP), $0x08
+	JGE          taken11
+	MOVQ         (SP), R11
+	MOVQ         R11, R12
+	NEGQ         R12
+	LEAQ         masks<>+128(SB), R11
+	LEAQ         (R11)(R12*8), R11
+	VMOVUPS      32(R11), Y15
+	MOVQ         beta+32(FP), R11
+	ADDQ         R11, R11
+	JZ           taken13
+	MOVQ         DX, R11
 	VMULPD       Y12, Y0, Y0
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PD  Y13, Y14, Y0
-	VMOVUPS      Y0, (R10)
+	VMOVUPS      Y0, (R11)
 	VMULPD       Y12, Y1, Y1
-	VMASKMOVPD   32(R10), Y15, Y14
+	VMASKMOVPD   32(R11), Y15, Y14
 	VFMADD231PD  Y13, Y14, Y1
-	VMASKMOVPD   Y1, Y15, 32(R10)
+	VMASKMOVPD   Y1, Y15, 32(R11)
 	CMPQ         rows+0(FP), $0x01
-	JE           stored14
-	ADDQ         cRow+88(FP), R10
+	JE           stored15
+	ADDQ         cRow+80(FP), R11
 	VMULPD       Y12, Y2, Y2
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PD  Y13, Y14, Y2
-	VMOVUPS      Y2, (R10)
+	VMOVUPS      Y2, (R11)
 	VMULPD       Y12, Y3, Y3
-	VMASKMOVPD   32(R10), Y15, Y14
+	VMASKMOVPD   32(R11), Y15, Y14
 	VFMADD231PD  Y13, Y14, Y3
-	VMASKMOVPD   Y3, Y15, 32(R10)
+	VMASKMOVPD   Y3, Y15, 32(R11)
 	CMPQ         rows+0(FP), $0x02
-	JE           stored14
-	ADDQ         cRow+88(FP), R10
+	JE           stored15
+	ADDQ         cRow+80(FP), R11
 	VMULPD       Y12, Y4, Y4
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PD  Y13, Y14, Y4
-	VMOVUPS      Y4, (R10)
+	VMOVUPS      Y4, (R11)
 	VMULPD       Y12, Y5, Y5
-	VMASKMOVPD   32(R10), Y15, Y14
+	VMASKMOVPD   32(R11), Y15, Y14
 	VFMADD231PD  Y13, Y14, Y5
-	VMASKMOVPD   Y5, Y15, 32(R10)
+	VMASKMOVPD   Y5, Y15, 32(R11)
 	CMPQ         rows+0(FP), $0x03
-	JE           stored14
-	ADDQ         cRow+88(FP), R10
+	JE           stored15
+	ADDQ         cRow+80(FP), R11
 	VMULPD       Y12, Y6, Y6
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PD  Y13, Y14, Y6
-	VMOVUPS      Y6, (R10)
+	VMOVUPS      Y6, (R11)
 	VMULPD       Y12, Y7, Y7
-	VMASKMOVPD   32(R10), Y15, Y14
+	VMASKMOVPD   32(R11), Y15, Y14
 	VFMADD231PD  Y13, Y14, Y7
-	VMASKMOVPD   Y7, Y15, 32(R10)
+	VMASKMOVPD   Y7, Y15, 32(R11)
 	CMPQ         rows+0(FP), $0x04
-	JE           stored14
-	ADDQ         cRow+88(FP), R10
+	JE           stored15
+	ADDQ         cRow+80(FP), R11
 	VMULPD       Y12, Y8, Y8
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PD  Y13, Y14, Y8
-	VMOVUPS      Y8, (R10)
+	VMOVUPS      Y8, (R11)
 	VMULPD       Y12, Y9, Y9
-	VMASKMOVPD   32(R10), Y15, Y14
+	VMASKMOVPD   32(R11), Y15, Y14
 	VFMADD231PD  Y13, Y14, Y9
-	VMASKMOVPD   Y9, Y15, 32(R10)
+	VMASKMOVPD   Y9, Y15, 32(R11)
 	CMPQ         rows+0(FP), $0x05
-	JE           stored14
-	ADDQ         cRow+88(FP), R10
+	JE           stored15
+	ADDQ         cRow+80(FP), R11
 	VMULPD       Y12, Y10, Y10
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PD  Y13, Y14, Y10
-	VMOVUPS      Y10, (R10)
+	VMOVUPS      Y10, (R11)
 	VMULPD       Y12, Y11, Y11
-	VMASKMOVPD   32(R10), Y15, Y14
+	VMASKMOVPD   32(R11), Y15, Y14
 	VFMADD231PD  Y13, Y14, Y11
-	VMASKMOVPD   Y11, Y15, 32(R10)
-
-stored14:
-	JMP done13
-
-taken12:
-	MOVQ       CX, R10
-	VMULPD     Y12, Y0, Y0
-	VMOVUPS    Y0, (R10)
-	VMULPD     Y12, Y1, Y1
-	VMASKMOVPD Y1, Y15, 32(R10)
-	CMPQ       rows+0(FP), $0x01
-	JE         stored15
-	ADDQ       cRow+88(FP), R10
-	VMULPD     Y12, Y2, Y2
-	VMOVUPS    Y2, (R10)
-	VMULPD     Y12, Y3, Y3
-	VMASKMOVPD Y3, Y15, 32(R10)
-	CMPQ       rows+0(FP), $0x02
-	JE         stored15
-	ADDQ       cRow+88(FP), R10
-	VMULPD     Y12, Y4, Y4
-	VMOVUPS    Y4, (R10)
-	VMULPD     Y12, Y5, Y5
-	VMASKMOVPD Y5, Y15, 32(R10)
-	CMPQ       rows+0(FP), $0x03
-	JE         stored15
-	ADDQ       cRow+88(FP), R10
-	VMULPD     Y12, Y6, Y6
-	VMOVUPS    Y6, (R10)
-	VMULPD     Y12, Y7, Y7
-	VMASKMOVPD Y7, Y15, 32(R10)
-	CMPQ       rows+0(FP), $0x04
-	JE         stored15
-	ADDQ       cRow+88(FP), R10
-	VMULPD     Y12, Y8, Y8
-	VMOVUPS    Y8, (R10)
-	VMULPD     Y12, Y9, Y9
-	VMASKMOVPD Y9, Y15, 32(R10)
-	CMPQ       rows+0(FP), $0x05
-	JE         stored15
-	ADDQ       cRow+88(FP), R10
-	VMULPD     Y12, Y10, Y10
-	VMOVUPS    Y10, (R10)
-	VMULPD     Y12, Y11, Y11
-	VMASKMOVPD Y11, Y15, 32(R10)
+	VMASKMOVPD   Y11, Y15, 32(R11)
 
 stored15:
-done13:
-	JMP done11
+	JMP done14
 
-taken10:
-	MOVQ        beta+32(FP), R10
-	ADDQ        R10, R10
-	JZ          taken16
-	MOVQ        CX, R10
+taken13:
+	MOVQ       DX, R11
+	VMULPD     Y12, Y0, Y0
+	VMOVUPS    Y0, (R11)
+	VMULPD     Y12, Y1, Y1
+	VMASKMOVPD Y1, Y15, 32(R11)
+	CMPQ       rows+0(FP), $0x01
+	JE         stored16
+	ADDQ       cRow+80(FP), R11
+	VMULPD     Y12, Y2, Y2
+	VMOVUPS    Y2, (R11)
+	VMULPD     Y12, Y3, Y3
+	VMASKMOVPD Y3, Y15, 32(R11)
+	CMPQ       rows+0(FP), $0x02
+	JE         stored16
+	ADDQ       cRow+80(FP), R11
+	VMULPD     Y12, Y4, Y4
+	VMOVUPS    Y4, (R11)
+	VMULPD     Y12, Y5, Y5
+	VMASKMOVPD Y5, Y15, 32(R11)
+	CMPQ       rows+0(FP), $0x03
+	JE         stored16
+	ADDQ       cRow+80(FP), R11
+	VMULPD     Y12, Y6, Y6
+	VMOVUPS    Y6, (R11)
+	VMULPD     Y12, Y7, Y7
+	VMASKMOVPD Y7, Y15, 32(R11)
+	CMPQ       rows+0(FP), $0x04
+	JE         stored16
+	ADDQ       cRow+80(FP), R11
+	VMULPD     Y12, Y8, Y8
+	VMOVUPS    Y8, (R11)
+	VMULPD     Y12, Y9, Y9
+	VMASKMOVPD Y9, Y15, 32(R11)
+	CMPQ       rows+0(FP), $0x05
+	JE         stored16
+	ADDQ       cRow+80(FP), R11
+	VMULPD     Y12, Y10, Y10
+	VMOVUPS    Y10, (R11)
+	VMULPD     Y12, Y11, Y11
+	VMASKMOVPD Y11, Y15, 32(R11)
+
+stored16:
+done14:
+	JMP done12
+
+taken11:
+	MOVQ        beta+32(FP), R11
+	ADDQ        R11, R11
+	JZ          taken17
+	MOVQ        DX, R11
 	VMULPD      Y12, Y0, Y0
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PD Y13, Y14, Y0
-	VMOVUPS     Y0, (R10)
+	VMOVUPS     Y0, (R11)
 	VMULPD      Y12, Y1, Y1
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PD Y13, Y14, Y1
-	VMOVUPS     Y1, 32(R10)
+	VMOVUPS     Y1, 32(R11)
 	CMPQ        rows+0(FP), $0x01
-	JE          stored18
-	ADDQ        cRow+88(FP), R10
+	JE          stored19
+	ADDQ        cRow+80(FP), R11
 	VMULPD      Y12, Y2, Y2
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PD Y13, Y14, Y2
-	VMOVUPS     Y2, (R10)
+	VMOVUPS     Y2, (R11)
 	VMULPD      Y12, Y3, Y3
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PD Y13, Y14, Y3
-	VMOVUPS     Y3, 32(R10)
+	VMOVUPS     Y3, 32(R11)
 	CMPQ        rows+0(FP), $0x02
-	JE          stored18
-	ADDQ        cRow+88(FP), R10
+	JE          stored19
+	ADDQ        cRow+80(FP), R11
 	VMULPD      Y12, Y4, Y4
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PD Y13, Y14, Y4
-	VMOVUPS     Y4, (R10)
+	VMOVUPS     Y4, (R11)
 	VMULPD      Y12, Y5, Y5
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PD Y13, Y14, Y5
-	VMOVUPS     Y5, 32(R10)
+	VMOVUPS     Y5, 32(R11)
 	CMPQ        rows+0(FP), $0x03
-	JE          stored18
-	ADDQ        cRow+88(FP), R10
+	JE          stored19
+	ADDQ        cRow+80(FP), R11
 	VMULPD      Y12, Y6, Y6
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PD Y13, Y14, Y6
-	VMOVUPS     Y6, (R10)
+	VMOVUPS     Y6, (R11)
 	VMULPD      Y12, Y7, Y7
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PD Y13, Y14, Y7
-	VMOVUPS     Y7, 32(R10)
+	VMOVUPS     Y7, 32(R11)
 	CMPQ        rows+0(FP), $0x04
-	JE          stored18
-	ADDQ        cRow+88(FP), R10
+	JE          stored19
+	ADDQ        cRow+80(FP), R11
 	VMULPD      Y12, Y8, Y8
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PD Y13, Y14, Y8
-	VMOVUPS     Y8, (R10)
+	VMOVUPS     Y8, (R11)
 	VMULPD      Y12, Y9, Y9
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PD Y13, Y14, Y9
-	VMOVUPS     Y9, 32(R10)
+	VMOVUPS     Y9, 32(R11)
 	CMPQ        rows+0(FP), $0x05
-	JE          stored18
-	ADDQ        cRow+88(FP), R10
+	JE          stored19
+	ADDQ        cRow+80(FP), R11
 	VMULPD      Y12, Y10, Y10
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PD Y13, Y14, Y10
-	VMOVUPS     Y10, (R10)
+	VMOVUPS     Y10, (R11)
 	VMULPD      Y12, Y11, Y11
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PD Y13, Y14, Y11
-	VMOVUPS     Y11, 32(R10)
-
-stored18:
-	JMP done17
-
-taken16:
-	MOVQ    CX, R10
-	VMULPD  Y12, Y0, Y0
-	VMOVUPS Y0, (R10)
-	VMULPD  Y12, Y1, Y1
-	VMOVUPS Y1, 32(R10)
-	CMPQ    rows+0(FP), $0x01
-	JE      stored19
-	ADDQ    cRow+88(FP), R10
-	VMULPD  Y12, Y2, Y2
-	VMOVUPS Y2, (R10)
-	VMULPD  Y12, Y3, Y3
-	VMOVUPS Y3, 32(R10)
-	CMPQ    rows+0(FP), $0x02
-	JE      stored19
-	ADDQ    cRow+88(FP), R10
-	VMULPD  Y12, Y4, Y4
-	VMOVUPS Y4, (R10)
-	VMULPD  Y12, Y5, Y5
-	VMOVUPS Y5, 32(R10)
-	CMPQ    rows+0(FP), $0x03
-	JE      stored19
-	ADDQ    cRow+88(FP), R10
-	VMULPD  Y12, Y6, Y6
-	VMOVUPS Y6, (R10)
-	VMULPD  Y12, Y7, Y7
-	VMOVUPS Y7, 32(R10)
-	CMPQ    rows+0(FP), $0x04
-	JE      stored19
-	ADDQ    cRow+88(FP), R10
-	VMULPD  Y12, Y8, Y8
-	VMOVUPS Y8, (R10)
-	VMULPD  Y12, Y9, Y9
-	VMOVUPS Y9, 32(R10)
-	CMPQ    rows+0(FP), $0x05
-	JE      stored19
-	ADDQ    cRow+88(FP), R10
-	VMULPD  Y12, Y10, Y10
-	VMOVUPS Y10, (R10)
-	VMULPD  Y12, Y11, Y11
-	VMOVUPS Y11, 32(R10)
+	VMOVUPS     Y11, 32(R11)
 
 stored19:
-done17:
-done11:
-	JMP done5
+	JMP done18
 
-taken4:
+taken17:
+	MOVQ    DX, R11
+	VMULPD  Y12, Y0, Y0
+	VMOVUPS Y0, (R11)
+	VMULPD  Y12, Y1, Y1
+	VMOVUPS Y1, 32(R11)
+	CMPQ    rows+0(FP), $0x01
+	JE      stored20
+	ADDQ    cRow+80(FP), R11
+	VMULPD  Y12, Y2, Y2
+	VMOVUPS Y2, (R11)
+	VMULPD  Y12, Y3, Y3
+	VMOVUPS Y3, 32(R11)
+	CMPQ    rows+0(FP), $0x02
+	JE      stored20
+	ADDQ    cRow+80(FP), R11
+	VMULPD  Y12, Y4, Y4
+	VMOVUPS Y4, (R11)
+	VMULPD  Y12, Y5, Y5
+	VMOVUPS Y5, 32(R11)
+	CMPQ    rows+0(FP), $0x03
+	JE      stored20
+	ADDQ    cRow+80(FP), R11
+	VMULPD  Y12, Y6, Y6
+	VMOVUPS Y6, (R11)
+	VMULPD  Y12, Y7, Y7
+	VMOVUPS Y7, 32(R11)
+	CMPQ    rows+0(FP), $0x04
+	JE      stored20
+	ADDQ    cRow+80(FP), R11
+	VMULPD  Y12, Y8, Y8
+	VMOVUPS Y8, (R11)
+	VMULPD  Y12, Y9, Y9
+	VMOVUPS Y9, 32(R11)
+	CMPQ    rows+0(FP), $0x05
+	JE      stored20
+	ADDQ    cRow+80(FP), R11
+	VMULPD  Y12, Y10, Y10
+	VMOVUPS Y10, (R11)
+	VMULPD  Y12, Y11, Y11
+	VMOVUPS Y11, 32(R11)
+
+stored20:
+done18:
+done12:
+	JMP done6
+
+taken5:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3183,503 +3392,596 @@ taken4:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	MOVQ   a+40(FP), R10
-	MOVQ   depth+16(FP), R11
-	MOVQ   ahead+64(FP), R12
-	CMPQ   R11, $0x00000002
-	JL     done21
+	MOVQ   a+40(FP), R11
+	MOVQ   depth+16(FP), R12
+	MOVQ   8(SP), R13
+	CMPQ   R12, $0x00000004
+	JL     done22
 
-loop20:
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      (AX), Y12
-	VMOVUPS      32(AX), Y13
-	VBROADCASTSD (R10), Y14
+loop21:
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      (CX), Y12
+	VMOVUPS      32(CX), Y13
+	VBROADCASTSD (R11), Y14
 	VFMADD231PD  Y12, Y14, Y0
 	VFMADD231PD  Y13, Y14, Y1
-	VBROADCASTSD (R10)(BX*1), Y15
+	VBROADCASTSD (R11)(SI*1), Y15
 	VFMADD231PD  Y12, Y15, Y2
 	VFMADD231PD  Y13, Y15, Y3
-	VBROADCASTSD (R10)(SI*1), Y14
+	VBROADCASTSD (R11)(DI*1), Y14
 	VFMADD231PD  Y12, Y14, Y4
 	VFMADD231PD  Y13, Y14, Y5
-	VBROADCASTSD (R10)(DI*1), Y15
+	VBROADCASTSD (R11)(R8*1), Y15
 	VFMADD231PD  Y12, Y15, Y6
 	VFMADD231PD  Y13, Y15, Y7
-	ADDQ         DX, R10
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      64(AX), Y12
-	VMOVUPS      96(AX), Y13
-	VBROADCASTSD (R10), Y14
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      64(CX), Y12
+	VMOVUPS      96(CX), Y13
+	VBROADCASTSD (R11), Y14
 	VFMADD231PD  Y12, Y14, Y0
 	VFMADD231PD  Y13, Y14, Y1
-	VBROADCASTSD (R10)(BX*1), Y15
+	VBROADCASTSD (R11)(SI*1), Y15
 	VFMADD231PD  Y12, Y15, Y2
 	VFMADD231PD  Y13, Y15, Y3
-	VBROADCASTSD (R10)(SI*1), Y14
+	VBROADCASTSD (R11)(DI*1), Y14
 	VFMADD231PD  Y12, Y14, Y4
 	VFMADD231PD  Y13, Y14, Y5
-	VBROADCASTSD (R10)(DI*1), Y15
+	VBROADCASTSD (R11)(R8*1), Y15
 	VFMADD231PD  Y12, Y15, Y6
 	VFMADD231PD  Y13, Y15, Y7
-	ADDQ         DX, R10
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000002, R11
-	CMPQ         R11, $0x00000002
-	JGE          loop20
-
-done21:
-	CMPQ R11, $0x00000001
-	JL   done23
-
-loop22:
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      (AX), Y12
-	VMOVUPS      32(AX), Y13
-	VBROADCASTSD (R10), Y14
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      128(CX), Y12
+	VMOVUPS      160(CX), Y13
+	VBROADCASTSD (R11), Y14
 	VFMADD231PD  Y12, Y14, Y0
 	VFMADD231PD  Y13, Y14, Y1
-	VBROADCASTSD (R10)(BX*1), Y15
+	VBROADCASTSD (R11)(SI*1), Y15
 	VFMADD231PD  Y12, Y15, Y2
 	VFMADD231PD  Y13, Y15, Y3
-	VBROADCASTSD (R10)(SI*1), Y14
+	VBROADCASTSD (R11)(DI*1), Y14
 	VFMADD231PD  Y12, Y14, Y4
 	VFMADD231PD  Y13, Y14, Y5
-	VBROADCASTSD (R10)(DI*1), Y15
+	VBROADCASTSD (R11)(R8*1), Y15
 	VFMADD231PD  Y12, Y15, Y6
 	VFMADD231PD  Y13, Y15, Y7
-	ADDQ         DX, R10
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000001, R11
-	CMPQ         R11, $0x00000001
-	JGE          loop22
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      192(CX), Y12
+	VMOVUPS      224(CX), Y13
+	VBROADCASTSD (R11), Y14
+	VFMADD231PD  Y12, Y14, Y0
+	VFMADD231PD  Y13, Y14, Y1
+	VBROADCASTSD (R11)(SI*1), Y15
+	VFMADD231PD  Y12, Y15, Y2
+	VFMADD231PD  Y13, Y15, Y3
+	VBROADCASTSD (R11)(DI*1), Y14
+	VFMADD231PD  Y12, Y14, Y4
+	VFMADD231PD  Y13, Y14, Y5
+	VBROADCASTSD (R11)(R8*1), Y15
+	VFMADD231PD  Y12, Y15, Y6
+	VFMADD231PD  Y13, Y15, Y7
+	ADDQ         AX, R11
+	ADDQ         $0x00000100, CX
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          loop21
 
-done23:
+done22:
+	CMPQ R12, $0x00000001
+	JL   done24
+
+loop23:
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      (CX), Y12
+	VMOVUPS      32(CX), Y13
+	VBROADCASTSD (R11), Y14
+	VFMADD231PD  Y12, Y14, Y0
+	VFMADD231PD  Y13, Y14, Y1
+	VBROADCASTSD (R11)(SI*1), Y15
+	VFMADD231PD  Y12, Y15, Y2
+	VFMADD231PD  Y13, Y15, Y3
+	VBROADCASTSD (R11)(DI*1), Y14
+	VFMADD231PD  Y12, Y14, Y4
+	VFMADD231PD  Y13, Y14, Y5
+	VBROADCASTSD (R11)(R8*1), Y15
+	VFMADD231PD  Y12, Y15, Y6
+	VFMADD231PD  Y13, Y15, Y7
+	ADDQ         AX, R11
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000001, R12
+	CMPQ         R12, $0x00000001
+	JGE          loop23
+
+done24:
 	VBROADCASTSD alpha+24(FP), Y12
 	VBROADCASTSD beta+32(FP), Y13
-	CMPQ         cols+8(FP), $0x08
-	JGE          taken24
-	MOVQ         cols+8(FP), R10
-	MOVQ         R10, R11
-	NEGQ         R11
-	LEAQ         masks<>+128(SB), R10
-	LEAQ         (R10)(R11*8), R10
-	VMOVUPS      32(R10), Y15
-	MOVQ         beta+32(FP), R10
-	ADDQ         R10, R10
-	JZ           taken26
-	MOVQ         CX, R10
+	CMPQ         (SP), $0x08
+	JGE          taken25
+	MOVQ         (SP), R11
+	MOVQ         R11, R12
+	NEGQ         R12
+	LEAQ         masks<>+128(SB), R11
+	LEAQ         (R11)(R12*8), R11
+	VMOVUPS      32(R11), Y15
+	MOVQ         beta+32(FP), R11
+	ADDQ         R11, R11
+	JZ           taken27
+	MOVQ         DX, R11
 	VMULPD       Y12, Y0, Y0
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PD  Y13, Y14, Y0
-	VMOVUPS      Y0, (R10)
+	VMOVUPS      Y0, (R11)
 	VMULPD       Y12, Y1, Y1
-	VMASKMOVPD   32(R10), Y15, Y14
+	VMASKMOVPD   32(R11), Y15, Y14
 	VFMADD231PD  Y13, Y14, Y1
-	VMASKMOVPD   Y1, Y15, 32(R10)
+	VMASKMOVPD   Y1, Y15, 32(R11)
 	CMPQ         rows+0(FP), $0x01
-	JE           stored28
-	ADDQ         cRow+88(FP), R10
+	JE           stored29
+	ADDQ         cRow+80(FP), R11
 	VMULPD       Y12, Y2, Y2
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PD  Y13, Y14, Y2
-	VMOVUPS      Y2, (R10)
+	VMOVUPS      Y2, (R11)
 	VMULPD       Y12, Y3, Y3
-	VMASKMOVPD   32(R10), Y15, Y14
+	VMASKMOVPD   32(R11), Y15, Y14
 	VFMADD231PD  Y13, Y14, Y3
-	VMASKMOVPD   Y3, Y15, 32(R10)
+	VMASKMOVPD   Y3, Y15, 32(R11)
 	CMPQ         rows+0(FP), $0x02
-	JE           stored28
-	ADDQ         cRow+88(FP), R10
+	JE           stored29
+	ADDQ         cRow+80(FP), R11
 	VMULPD       Y12, Y4, Y4
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PD  Y13, Y14, Y4
-	VMOVUPS      Y4, (R10)
+	VMOVUPS      Y4, (R11)
 	VMULPD       Y12, Y5, Y5
-	VMASKMOVPD   32(R10), Y15, Y14
+	VMASKMOVPD   32(R11), Y15, Y14
 	VFMADD231PD  Y13, Y14, Y5
-	VMASKMOVPD   Y5, Y15, 32(R10)
+	VMASKMOVPD   Y5, Y15, 32(R11)
 	CMPQ         rows+0(FP), $0x03
-	JE           stored28
-	ADDQ         cRow+88(FP), R10
+	JE           stored29
+	ADDQ         cRow+80(FP), R11
 	VMULPD       Y12, Y6, Y6
-	VMOVUPS      (R10), Y14
+	VMOVUPS      (R11), Y14
 	VFMADD231PD  Y13, Y14, Y6
-	VMOVUPS      Y6, (R10)
+	VMOVUPS      Y6, (R11)
 	VMULPD       Y12, Y7, Y7
-	VMASKMOVPD   32(R10), Y15, Y14
+	VMASKMOVPD   32(R11), Y15, Y14
 	VFMADD231PD  Y13, Y14, Y7
-	VMASKMOVPD   Y7, Y15, 32(R10)
-
-stored28:
-	JMP done27
-
-taken26:
-	MOVQ       CX, R10
-	VMULPD     Y12, Y0, Y0
-	VMOVUPS    Y0, (R10)
-	VMULPD     Y12, Y1, Y1
-	VMASKMOVPD Y1, Y15, 32(R10)
-	CMPQ       rows+0(FP), $0x01
-	JE         stored29
-	ADDQ       cRow+88(FP), R10
-	VMULPD     Y12, Y2, Y2
-	VMOVUPS    Y2, (R10)
-	VMULPD     Y12, Y3, Y3
-	VMASKMOVPD Y3, Y15, 32(R10)
-	CMPQ       rows+0(FP), $0x02
-	JE         stored29
-	ADDQ       cRow+88(FP), R10
-	VMULPD     Y12, Y4, Y4
-	VMOVUPS    Y4, (R10)
-	VMULPD     Y12, Y5, Y5
-	VMASKMOVPD Y5, Y15, 32(R10)
-	CMPQ       rows+0(FP), $0x03
-	JE         stored29
-	ADDQ       cRow+88(FP), R10
-	VMULPD     Y12, Y6, Y6
-	VMOVUPS    Y6, (R10)
-	VMULPD     Y12, Y7, Y7
-	VMASKMOVPD Y7, Y15, 32(R10)
+	VMASKMOVPD   Y7, Y15, 32(R11)
 
 stored29:
-done27:
-	JMP done25
+	JMP done28
 
-taken24:
-	MOVQ        beta+32(FP), R10
-	ADDQ        R10, R10
-	JZ          taken30
-	MOVQ        CX, R10
+taken27:
+	MOVQ       DX, R11
+	VMULPD     Y12, Y0, Y0
+	VMOVUPS    Y0, (R11)
+	VMULPD     Y12, Y1, Y1
+	VMASKMOVPD Y1, Y15, 32(R11)
+	CMPQ       rows+0(FP), $0x01
+	JE         stored30
+	ADDQ       cRow+80(FP), R11
+	VMULPD     Y12, Y2, Y2
+	VMOVUPS    Y2, (R11)
+	VMULPD     Y12, Y3, Y3
+	VMASKMOVPD Y3, Y15, 32(R11)
+	CMPQ       rows+0(FP), $0x02
+	JE         stored30
+	ADDQ       cRow+80(FP), R11
+	VMULPD     Y12, Y4, Y4
+	VMOVUPS    Y4, (R11)
+	VMULPD     Y12, Y5, Y5
+	VMASKMOVPD Y5, Y15, 32(R11)
+	CMPQ       rows+0(FP), $0x03
+	JE         stored30
+	ADDQ       cRow+80(FP), R11
+	VMULPD     Y12, Y6, Y6
+	VMOVUPS    Y6, (R11)
+	VMULPD     Y12, Y7, Y7
+	VMASKMOVPD Y7, Y15, 32(R11)
+
+stored30:
+done28:
+	JMP done26
+
+taken25:
+	MOVQ        beta+32(FP), R11
+	ADDQ        R11, R11
+	JZ          taken31
+	MOVQ        DX, R11
 	VMULPD      Y12, Y0, Y0
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PD Y13, Y14, Y0
-	VMOVUPS     Y0, (R10)
+	VMOVUPS     Y0, (R11)
 	VMULPD      Y12, Y1, Y1
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PD Y13, Y14, Y1
-	VMOVUPS     Y1, 32(R10)
+	VMOVUPS     Y1, 32(R11)
 	CMPQ        rows+0(FP), $0x01
-	JE          stored32
-	ADDQ        cRow+88(FP), R10
+	JE          stored33
+	ADDQ        cRow+80(FP), R11
 	VMULPD      Y12, Y2, Y2
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PD Y13, Y14, Y2
-	VMOVUPS     Y2, (R10)
+	VMOVUPS     Y2, (R11)
 	VMULPD      Y12, Y3, Y3
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PD Y13, Y14, Y3
-	VMOVUPS     Y3, 32(R10)
+	VMOVUPS     Y3, 32(R11)
 	CMPQ        rows+0(FP), $0x02
-	JE          stored32
-	ADDQ        cRow+88(FP), R10
+	JE          stored33
+	ADDQ        cRow+80(FP), R11
 	VMULPD      Y12, Y4, Y4
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PD Y13, Y14, Y4
-	VMOVUPS     Y4, (R10)
+	VMOVUPS     Y4, (R11)
 	VMULPD      Y12, Y5, Y5
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PD Y13, Y14, Y5
-	VMOVUPS     Y5, 32(R10)
+	VMOVUPS     Y5, 32(R11)
 	CMPQ        rows+0(FP), $0x03
-	JE          stored32
-	ADDQ        cRow+88(FP), R10
+	JE          stored33
+	ADDQ        cRow+80(FP), R11
 	VMULPD      Y12, Y6, Y6
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PD Y13, Y14, Y6
-	VMOVUPS     Y6, (R10)
+	VMOVUPS     Y6, (R11)
 	VMULPD      Y12, Y7, Y7
-	VMOVUPS     32(R10), Y14
+	VMOVUPS     32(R11), Y14
 	VFMADD231PD Y13, Y14, Y7
-	VMOVUPS     Y7, 32(R10)
-
-stored32:
-	JMP done31
-
-taken30:
-	MOVQ    CX, R10
-	VMULPD  Y12, Y0, Y0
-	VMOVUPS Y0, (R10)
-	VMULPD  Y12, Y1, Y1
-	VMOVUPS Y1, 32(R10)
-	CMPQ    rows+0(FP), $0x01
-	JE      stored33
-	ADDQ    cRow+88(FP), R10
-	VMULPD  Y12, Y2, Y2
-	VMOVUPS Y2, (R10)
-	VMULPD  Y12, Y3, Y3
-	VMOVUPS Y3, 32(R10)
-	CMPQ    rows+0(FP), $0x02
-	JE      stored33
-	ADDQ    cRow+88(FP), R10
-	VMULPD  Y12, Y4, Y4
-	VMOVUPS Y4, (R10)
-	VMULPD  Y12, Y5, Y5
-	VMOVUPS Y5, 32(R10)
-	CMPQ    rows+0(FP), $0x03
-	JE      stored33
-	ADDQ    cRow+88(FP), R10
-	VMULPD  Y12, Y6, Y6
-	VMOVUPS Y6, (R10)
-	VMULPD  Y12, Y7, Y7
-	VMOVUPS Y7, 32(R10)
+	VMOVUPS     Y7, 32(R11)
 
 stored33:
-done31:
-done25:
-done5:
-	JMP done3
+	JMP done32
 
-taken2:
+taken31:
+	MOVQ    DX, R11
+	VMULPD  Y12, Y0, Y0
+	VMOVUPS Y0, (R11)
+	VMULPD  Y12, Y1, Y1
+	VMOVUPS Y1, 32(R11)
+	CMPQ    rows+0(FP), $0x01
+	JE      stored34
+	ADDQ    cRow+80(FP), R11
+	VMULPD  Y12, Y2, Y2
+	VMOVUPS Y2, (R11)
+	VMULPD  Y12, Y3, Y3
+	VMOVUPS Y3, 32(R11)
+	CMPQ    rows+0(FP), $0x02
+	JE      stored34
+	ADDQ    cRow+80(FP), R11
+	VMULPD  Y12, Y4, Y4
+	VMOVUPS Y4, (R11)
+	VMULPD  Y12, Y5, Y5
+	VMOVUPS Y5, 32(R11)
+	CMPQ    rows+0(FP), $0x03
+	JE      stored34
+	ADDQ    cRow+80(FP), R11
+	VMULPD  Y12, Y6, Y6
+	VMOVUPS Y6, (R11)
+	VMULPD  Y12, Y7, Y7
+	VMOVUPS Y7, 32(R11)
+
+stored34:
+done32:
+done26:
+done6:
+	JMP done4
+
+taken3:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y2, Y2, Y2
 	VXORPS Y4, Y4, Y4
 	VXORPS Y6, Y6, Y6
 	VXORPS Y8, Y8, Y8
 	VXORPS Y10, Y10, Y10
-	MOVQ   a+40(FP), R10
-	MOVQ   depth+16(FP), R11
-	MOVQ   ahead+64(FP), R12
-	CMPQ   R11, $0x00000002
-	JL     done35
+	MOVQ   a+40(FP), R11
+	MOVQ   depth+16(FP), R12
+	MOVQ   8(SP), R13
+	CMPQ   R12, $0x00000004
+	JL     done36
 
-loop34:
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      (AX), Y12
-	VBROADCASTSD (R10), Y14
+loop35:
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      (CX), Y12
+	VBROADCASTSD (R11), Y14
 	VFMADD231PD  Y12, Y14, Y0
-	VBROADCASTSD (R10)(BX*1), Y15
+	VBROADCASTSD (R11)(SI*1), Y15
 	VFMADD231PD  Y12, Y15, Y2
-	VBROADCASTSD (R10)(SI*1), Y14
+	VBROADCASTSD (R11)(DI*1), Y14
 	VFMADD231PD  Y12, Y14, Y4
-	VBROADCASTSD (R10)(DI*1), Y15
+	VBROADCASTSD (R11)(R8*1), Y15
 	VFMADD231PD  Y12, Y15, Y6
-	VBROADCASTSD (R10)(R8*1), Y14
+	VBROADCASTSD (R11)(R9*1), Y14
 	VFMADD231PD  Y12, Y14, Y8
-	VBROADCASTSD (R10)(R9*1), Y15
+	VBROADCASTSD (R11)(R10*1), Y15
 	VFMADD231PD  Y12, Y15, Y10
-	ADDQ         DX, R10
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      64(AX), Y12
-	VBROADCASTSD (R10), Y14
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      64(CX), Y12
+	VBROADCASTSD (R11), Y14
 	VFMADD231PD  Y12, Y14, Y0
-	VBROADCASTSD (R10)(BX*1), Y15
+	VBROADCASTSD (R11)(SI*1), Y15
 	VFMADD231PD  Y12, Y15, Y2
-	VBROADCASTSD (R10)(SI*1), Y14
+	VBROADCASTSD (R11)(DI*1), Y14
 	VFMADD231PD  Y12, Y14, Y4
-	VBROADCASTSD (R10)(DI*1), Y15
+	VBROADCASTSD (R11)(R8*1), Y15
 	VFMADD231PD  Y12, Y15, Y6
-	VBROADCASTSD (R10)(R8*1), Y14
+	VBROADCASTSD (R11)(R9*1), Y14
 	VFMADD231PD  Y12, Y14, Y8
-	VBROADCASTSD (R10)(R9*1), Y15
+	VBROADCASTSD (R11)(R10*1), Y15
 	VFMADD231PD  Y12, Y15, Y10
-	ADDQ         DX, R10
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000002, R11
-	CMPQ         R11, $0x00000002
-	JGE          loop34
-
-done35:
-	CMPQ R11, $0x00000001
-	JL   done37
-
-loop36:
-	PREFETCHT0   (R10)(R12*1)
-	VMOVUPS      (AX), Y12
-	VBROADCASTSD (R10), Y14
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      128(CX), Y12
+	VBROADCASTSD (R11), Y14
 	VFMADD231PD  Y12, Y14, Y0
-	VBROADCASTSD (R10)(BX*1), Y15
+	VBROADCASTSD (R11)(SI*1), Y15
 	VFMADD231PD  Y12, Y15, Y2
-	VBROADCASTSD (R10)(SI*1), Y14
+	VBROADCASTSD (R11)(DI*1), Y14
 	VFMADD231PD  Y12, Y14, Y4
-	VBROADCASTSD (R10)(DI*1), Y15
+	VBROADCASTSD (R11)(R8*1), Y15
 	VFMADD231PD  Y12, Y15, Y6
-	VBROADCASTSD (R10)(R8*1), Y14
+	VBROADCASTSD (R11)(R9*1), Y14
 	VFMADD231PD  Y12, Y14, Y8
-	VBROADCASTSD (R10)(R9*1), Y15
+	VBROADCASTSD (R11)(R10*1), Y15
 	VFMADD231PD  Y12, Y15, Y10
-	ADDQ         DX, R10
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000001, R11
-	CMPQ         R11, $0x00000001
-	JGE          loop36
+	ADDQ         AX, R11
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      192(CX), Y12
+	VBROADCASTSD (R11), Y14
+	VFMADD231PD  Y12, Y14, Y0
+	VBROADCASTSD (R11)(SI*1), Y15
+	VFMADD231PD  Y12, Y15, Y2
+	VBROADCASTSD (R11)(DI*1), Y14
+	VFMADD231PD  Y12, Y14, Y4
+	VBROADCASTSD (R11)(R8*1), Y15
+	VFMADD231PD  Y12, Y15, Y6
+	VBROADCASTSD (R11)(R9*1), Y14
+	VFMADD231PD  Y12, Y14, Y8
+	VBROADCASTSD (R11)(R10*1), Y15
+	VFMADD231PD  Y12, Y15, Y10
+	ADDQ         AX, R11
+	ADDQ         $0x00000100, CX
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          loop35
 
-done37:
+done36:
+	CMPQ R12, $0x00000001
+	JL   done38
+
+loop37:
+	PREFETCHT1   (R13)
+	ADDQ         BX, R13
+	VMOVUPS      (CX), Y12
+	VBROADCASTSD (R11), Y14
+	VFMADD231PD  Y12, Y14, Y0
+	VBROADCASTSD (R11)(SI*1), Y15
+	VFMADD231PD  Y12, Y15, Y2
+	VBROADCASTSD (R11)(DI*1), Y14
+	VFMADD231PD  Y12, Y14, Y4
+	VBROADCASTSD (R11)(R8*1), Y15
+	VFMADD231PD  Y12, Y15, Y6
+	VBROADCASTSD (R11)(R9*1), Y14
+	VFMADD231PD  Y12, Y14, Y8
+	VBROADCASTSD (R11)(R10*1), Y15
+	VFMADD231PD  Y12, Y15, Y10
+	ADDQ         AX, R11
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000001, R12
+	CMPQ         R12, $0x00000001
+	JGE          loop37
+
+done38:
 	VBROADCASTSD alpha+24(FP), Y12
 	VBROADCASTSD beta+32(FP), Y13
-	CMPQ         cols+8(FP), $0x04
-	JGE          taken38
-	MOVQ         cols+8(FP), R10
-	MOVQ         R10, R11
-	NEGQ         R11
-	LEAQ         masks<>+128(SB), R10
-	LEAQ         (R10)(R11*8), R10
-	VMOVUPS      (R10), Y15
-	MOVQ         beta+32(FP), R10
-	ADDQ         R10, R10
-	JZ           taken40
-	MOVQ         CX, R10
+	CMPQ         (SP), $0x04
+	JGE          taken39
+	MOVQ         (SP), R11
+	MOVQ         R11, R12
+	NEGQ         R12
+	LEAQ         masks<>+128(SB), R11
+	LEAQ         (R11)(R12*8), R11
+	VMOVUPS      (R11), Y15
+	MOVQ         beta+32(FP), R11
+	ADDQ         R11, R11
+	JZ           taken41
+	MOVQ         DX, R11
 	VMULPD       Y12, Y0, Y0
-	VMASKMOVPD   (R10), Y15, Y14
+	VMASKMOVPD   (R11), Y15, Y14
 	VFMADD231PD  Y13, Y14, Y0
-	VMASKMOVPD   Y0, Y15, (R10)
+	VMASKMOVPD   Y0, Y15, (R11)
 	CMPQ         rows+0(FP), $0x01
-	JE           stored42
-	ADDQ         cRow+88(FP), R10
+	JE           stored43
+	ADDQ         cRow+80(FP), R11
 	VMULPD       Y12, Y2, Y2
-	VMASKMOVPD   (R10), Y15, Y14
+	VMASKMOVPD   (R11), Y15, Y14
 	VFMADD231PD  Y13, Y14, Y2
-	VMASKMOVPD   Y2, Y15, (R10)
+	VMASKMOVPD   Y2, Y15, (R11)
 	CMPQ         rows+0(FP), $0x02
-	JE           stored42
-	ADDQ         cRow+88(FP), R10
+	JE           stored43
+	ADDQ         cRow+80(FP), R11
 	VMULPD       Y12, Y4, Y4
-	VMASKMOVPD   (R10), Y15, Y14
+	VMASKMOVPD   (R11), Y15, Y14
 	VFMADD231PD  Y13, Y14, Y4
-	VMASKMOVPD   Y4, Y15, (R10)
+	VMASKMOVPD   Y4, Y15, (R11)
 	CMPQ         rows+0(FP), $0x03
-	JE           stored42
-	ADDQ         cRow+88(FP), R10
+	JE           stored43
+	ADDQ         cRow+80(FP), R11
 	VMULPD       Y12, Y6, Y6
-	VMASKMOVPD   (R10), Y15, Y14
+	VMASKMOVPD   (R11), Y15, Y14
 	VFMADD231PD  Y13, Y14, Y6
-	VMASKMOVPD   Y6, Y15, (R10)
+	VMASKMOVPD   Y6, Y15, (R11)
 	CMPQ         rows+0(FP), $0x04
-	JE           stored42
-	ADDQ         cRow+88(FP), R10
+	JE           stored43
+	ADDQ         cRow+80(FP), R11
 	VMULPD       Y12, Y8, Y8
-	VMASKMOVPD   (R10), Y15, Y14
+	VMASKMOVPD   (R11), Y15, Y14
 	VFMADD231PD  Y13, Y14, Y8
-	VMASKMOVPD   Y8, Y15, (R10)
+	VMASKMOVPD   Y8, Y15, (R11)
 	CMPQ         rows+0(FP), $0x05
-	JE           stored42
-	ADDQ         cRow+88(FP), R10
+	JE           stored43
+	ADDQ         cRow+80(FP), R11
 	VMULPD       Y12, Y10, Y10
-	VMASKMOVPD   (R10), Y15, Y14
+	VMASKMOVPD   (R11), Y15, Y14
 	VFMADD231PD  Y13, Y14, Y10
-	VMASKMOVPD   Y10, Y15, (R10)
-
-stored42:
-	JMP done41
-
-taken40:
-	MOVQ       CX, R10
-	VMULPD     Y12, Y0, Y0
-	VMASKMOVPD Y0, Y15, (R10)
-	CMPQ       rows+0(FP), $0x01
-	JE         stored43
-	ADDQ       cRow+88(FP), R10
-	VMULPD     Y12, Y2, Y2
-	VMASKMOVPD Y2, Y15, (R10)
-	CMPQ       rows+0(FP), $0x02
-	JE         stored43
-	ADDQ       cRow+88(FP), R10
-	VMULPD     Y12, Y4, Y4
-	VMASKMOVPD Y4, Y15, (R10)
-	CMPQ       rows+0(FP), $0x03
-	JE         stored43
-	ADDQ       cRow+88(FP), R10
-	VMULPD     Y12, Y6, Y6
-	VMASKMOVPD Y6, Y15, (R10)
-	CMPQ       rows+0(FP), $0x04
-	JE         stored43
-	ADDQ       cRow+88(FP), R10
-	VMULPD     Y12, Y8, Y8
-	VMASKMOVPD Y8, Y15, (R10)
-	CMPQ       rows+0(FP), $0x05
-	JE         stored43
-	ADDQ       cRow+88(FP), R10
-	VMULPD     Y12, Y10, Y10
-	VMASKMOVPD Y10, Y15, (R10)
+	VMASKMOVPD   Y10, Y15, (R11)
 
 stored43:
-done41:
-	JMP done39
+	JMP done42
 
-taken38:
-	MOVQ        beta+32(FP), R10
-	ADDQ        R10, R10
-	JZ          taken44
-	MOVQ        CX, R10
+taken41:
+	MOVQ       DX, R11
+	VMULPD     Y12, Y0, Y0
+	VMASKMOVPD Y0, Y15, (R11)
+	CMPQ       rows+0(FP), $0x01
+	JE         stored44
+	ADDQ       cRow+80(FP), R11
+	VMULPD     Y12, Y2, Y2
+	VMASKMOVPD Y2, Y15, (R11)
+	CMPQ       rows+0(FP), $0x02
+	JE         stored44
+	ADDQ       cRow+80(FP), R11
+	VMULPD     Y12, Y4, Y4
+	VMASKMOVPD Y4, Y15, (R11)
+	CMPQ       rows+0(FP), $0x03
+	JE         stored44
+	ADDQ       cRow+80(FP), R11
+	VMULPD     Y12, Y6, Y6
+	VMASKMOVPD Y6, Y15, (R11)
+	CMPQ       rows+0(FP), $0x04
+	JE         stored44
+	ADDQ       cRow+80(FP), R11
+	VMULPD     Y12, Y8, Y8
+	VMASKMOVPD Y8, Y15, (R11)
+	CMPQ       rows+0(FP), $0x05
+	JE         stored44
+	ADDQ       cRow+80(FP), R11
+	VMULPD     Y12, Y10, Y10
+	VMASKMOVPD Y10, Y15, (R11)
+
+stored44:
+done42:
+	JMP done40
+
+taken39:
+	MOVQ        beta+32(FP), R11
+	ADDQ        R11, R11
+	JZ          taken45
+	MOVQ        DX, R11
 	VMULPD      Y12, Y0, Y0
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PD Y13, Y14, Y0
-	VMOVUPS     Y0, (R10)
+	VMOVUPS     Y0, (R11)
 	CMPQ        rows+0(FP), $0x01
-	JE          stored46
-	ADDQ        cRow+88(FP), R10
+	JE          stored47
+	ADDQ        cRow+80(FP), R11
 	VMULPD      Y12, Y2, Y2
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PD Y13, Y14, Y2
-	VMOVUPS     Y2, (R10)
+	VMOVUPS     Y2, (R11)
 	CMPQ        rows+0(FP), $0x02
-	JE          stored46
-	ADDQ        cRow+88(FP), R10
+	JE          stored47
+	ADDQ        cRow+80(FP), R11
 	VMULPD      Y12, Y4, Y4
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PD Y13, Y14, Y4
-	VMOVUPS     Y4, (R10)
+	VMOVUPS     Y4, (R11)
 	CMPQ        rows+0(FP), $0x03
-	JE          stored46
-	ADDQ        cRow+88(FP), R10
+	JE          stored47
+	ADDQ        cRow+80(FP), R11
 	VMULPD      Y12, Y6, Y6
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PD Y13, Y14, Y6
-	VMOVUPS     Y6, (R10)
+	VMOVUPS     Y6, (R11)
 	CMPQ        rows+0(FP), $0x04
-	JE          stored46
-	ADDQ        cRow+88(FP), R10
+	JE          stored47
+	ADDQ        cRow+80(FP), R11
 	VMULPD      Y12, Y8, Y8
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PD Y13, Y14, Y8
-	VMOVUPS     Y8, (R10)
+	VMOVUPS     Y8, (R11)
 	CMPQ        rows+0(FP), $0x05
-	JE          stored46
-	ADDQ        cRow+88(FP), R10
+	JE          stored47
+	ADDQ        cRow+80(FP), R11
 	VMULPD      Y12, Y10, Y10
-	VMOVUPS     (R10), Y14
+	VMOVUPS     (R11), Y14
 	VFMADD231PD Y13, Y14, Y10
-	VMOVUPS     Y10, (R10)
-
-stored46:
-	JMP done45
-
-taken44:
-	MOVQ    CX, R10
-	VMULPD  Y12, Y0, Y0
-	VMOVUPS Y0, (R10)
-	CMPQ    rows+0(FP), $0x01
-	JE      stored47
-	ADDQ    cRow+88(FP), R10
-	VMULPD  Y12, Y2, Y2
-	VMOVUPS Y2, (R10)
-	CMPQ    rows+0(FP), $0x02
-	JE      stored47
-	ADDQ    cRow+88(FP), R10
-	VMULPD  Y12, Y4, Y4
-	VMOVUPS Y4, (R10)
-	CMPQ    rows+0(FP), $0x03
-	JE      stored47
-	ADDQ    cRow+88(FP), R10
-	VMULPD  Y12, Y6, Y6
-	VMOVUPS Y6, (R10)
-	CMPQ    rows+0(FP), $0x04
-	JE      stored47
-	ADDQ    cRow+88(FP), R10
-	VMULPD  Y12, Y8, Y8
-	VMOVUPS Y8, (R10)
-	CMPQ    rows+0(FP), $0x05
-	JE      stored47
-	ADDQ    cRow+88(FP), R10
-	VMULPD  Y12, Y10, Y10
-	VMOVUPS Y10, (R10)
+	VMOVUPS     Y10, (R11)
 
 stored47:
-done45:
-done39:
-done3:
-	ADDQ $0x40, CX
-	SUBQ $0x08, cols+8(FP)
-	JG   panel1
+	JMP done46
+
+taken45:
+	MOVQ    DX, R11
+	VMULPD  Y12, Y0, Y0
+	VMOVUPS Y0, (R11)
+	CMPQ    rows+0(FP), $0x01
+	JE      stored48
+	ADDQ    cRow+80(FP), R11
+	VMULPD  Y12, Y2, Y2
+	VMOVUPS Y2, (R11)
+	CMPQ    rows+0(FP), $0x02
+	JE      stored48
+	ADDQ    cRow+80(FP), R11
+	VMULPD  Y12, Y4, Y4
+	VMOVUPS Y4, (R11)
+	CMPQ    rows+0(FP), $0x03
+	JE      stored48
+	ADDQ    cRow+80(FP), R11
+	VMULPD  Y12, Y6, Y6
+	VMOVUPS Y6, (R11)
+	CMPQ    rows+0(FP), $0x04
+	JE      stored48
+	ADDQ    cRow+80(FP), R11
+	VMULPD  Y12, Y8, Y8
+	VMOVUPS Y8, (R11)
+	CMPQ    rows+0(FP), $0x05
+	JE      stored48
+	ADDQ    cRow+80(FP), R11
+	VMULPD  Y12, Y10, Y10
+	VMOVUPS Y10, (R11)
+
+stored48:
+done46:
+done40:
+done4:
+	DECQ 16(SP)
+	JG   taken49
+	XORQ BX, BX
+	JMP  done50
+
+taken49:
+	MOVQ nextRow+96(FP), R11
+	ADDQ R11, 8(SP)
+
+done50:
+	ADDQ   $0x40, DX
+	SUBQ   $0x08, (SP)
+	JG     panel2
+	MOVQ   aRow+48(FP), CX
+	IMUL3Q $0x06, CX, CX
+	ADDQ   CX, a+40(FP)
+	MOVQ   aRow+48(FP), CX
+	IMUL3Q $0x06, CX, CX
+	ADDQ   CX, next+88(FP)
+	MOVQ   cRow+80(FP), CX
+	IMUL3Q $0x06, CX, CX
+	ADDQ   CX, c+72(FP)
+	SUBQ   $0x06, rows+0(FP)
+	JG     strip1
 	VZEROUPPER
 	RET
 

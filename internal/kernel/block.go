@@ -12,7 +12,11 @@ const (
 	stripRows  = 6
 	panelBytes = 64
 	blockBytes = 20 * panelBytes
-	blockDepth = 256
+	blockDepth = 384
+	// A product is thin if it has at most this many panels: memory then sets its speed, and a is not worth copying.
+	thinPanels = 4
+	// stripsPerCall spreads the cost of a call, yet returns often enough for the scheduler.
+	stripsPerCall = 32
 	// shallowDepth suits a transposed a that is read in place, where each step is another cache line.
 	shallowDepth = 64
 	// lineLength is the stride of rows copied to scratch space, which avoids a power of two.
@@ -35,11 +39,18 @@ func recast[T, S Float](x []S) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(x))), len(x)*sizeOf[S]()/sizeOf[T]())
 }
 
-// strip is up to stripRows rows of a: element (i, p) is data[i*row+p*step].
-// The element that lies ahead places further on will be wanted soon.
-type strip[T Float] struct {
-	data             []T
-	row, step, ahead int
+// strips is some rows of a, which the assembly takes stripRows at a time: element (i, p) is data[i*row+p*step].
+type strips[T Float] struct {
+	data      []T
+	row, step int
+	next      hint
+}
+
+// hint says what to prefetch during a strip: from an address, some rows of as many steps as the strip has.
+// Distances are in bytes. The memory need not exist.
+type hint struct {
+	address         uintptr
+	row, step, rows int
 }
 
 // block sets the given rows and columns of c to beta·c plus the product over one range of the inner index.
@@ -50,24 +61,27 @@ func (p product[T, A, B]) block(beta T, c Matrix[T], rows, cols, inner span) {
 	if p.upper {
 		rows.hi = min(rows.hi, cols.hi)
 	}
-	inPlace, most := sizeOf[A]() == sizeOf[T]() && p.a.Shift == nil, blockDepth
-	if p.a.Trans {
-		if inPlace = inPlace && c.Cols <= 4*panelWidth[T](); inPlace {
-			most = shallowDepth
-		}
+	thin := c.Cols <= thinPanels*panelWidth[T]()
+	inPlace := sizeOf[A]() == sizeOf[T]() && p.a.Shift == nil && (thin || !p.a.Trans)
+	deepest, together := blockDepth, stripRows
+	if inPlace && p.a.Trans {
+		deepest = shallowDepth
 	}
-	depth := evenLength(inner.len(), parallel.Pieces(inner.len(), most), 1)
+	if inPlace && !p.upper {
+		together = stripsPerCall * stripRows
+	}
+	depth := evenLength(inner.len(), parallel.Pieces(inner.len(), deepest), 1)
 	for lo := inner.lo; lo < inner.hi && rows.len() > 0; lo, beta = lo+depth, 1 {
 		steps := span{lo, min(lo+depth, inner.hi)}
-		packBlock(panels, lines, p.b, steps, cols)
-		for top := rows.lo; top < rows.hi; top += stripRows {
-			height, skipped := min(stripRows, rows.hi-top), 0
+		packBlock(panels, lines, &p.b, steps, cols)
+		for top := rows.lo; top < rows.hi; top += together {
+			height, skipped := min(together, rows.hi-top), 0
 			if p.upper {
 				skipped = max(top-cols.lo, 0) &^ (panelWidth[T]() - 1)
 			}
-			a := stripOf(lines, &p.a, span{top, top + height}, steps, inPlace)
+			a := stripsOf(lines, &p.a, span{top, top + height}, steps, inPlace, thin)
 			target := c.view(top, cols.lo+skipped, height, cols.len()-skipped)
-			multiplyStrip(p.alpha, a, panels[skipped*steps.len():], steps.len(), beta, target)
+			multiplyStrips(p.alpha, &a, panels[skipped*steps.len():], steps.len(), beta, target)
 		}
 	}
 }
@@ -81,26 +95,43 @@ func (o *Operand[T]) part(rows, cols span) (Matrix[T], []float64) {
 	return m, o.Shift[cols.lo:cols.hi]
 }
 
-// stripOf returns a strip of a, in place or else copied to lines.
-func stripOf[T, A Float](lines []T, a *Operand[A], rows, steps span, inPlace bool) strip[T] {
+// stripsOf returns some rows of a, in place or else copied to lines.
+func stripsOf[T, A Float](lines []T, a *Operand[A], rows, steps span, inPlace, thin bool) strips[T] {
 	if a.Trans {
-		source, shift := a.part(steps, rows)
-		if inPlace {
-			return strip[T]{recast[T](source.Data), 1, a.Stride, steps.len() * a.Stride}
-		}
-		pack(lines, 8, 0, source, shift)
-		return strip[T]{lines, 1, 8, 0}
+		rows, steps = steps, rows
 	}
 	source, shift := a.part(rows, steps)
-	if inPlace {
-		return strip[T]{recast[T](source.Data), a.Stride, 1, 2 * stripRows * a.Stride}
+	next := hintAfter(source, a.Trans, thin)
+	switch {
+	case inPlace && a.Trans:
+		return strips[T]{recast[T](source.Data), 1, a.Stride, next}
+	case inPlace:
+		return strips[T]{recast[T](source.Data), a.Stride, 1, next}
+	case a.Trans:
+		pack(lines, 8, 0, source, shift)
+		return strips[T]{lines, 1, 8, next}
 	}
 	pack(lines, lineLength, panelWidth[T](), source, shift)
-	return strip[T]{lines, lineLength, 1, 0}
+	return strips[T]{lines, lineLength, 1, next}
+}
+
+// hintAfter says what will be read after the first strip of source.
+func hintAfter[T Float](source Matrix[T], trans, thin bool) hint {
+	first, size := uintptr(unsafe.Pointer(&source.Data[0])), sizeOf[T]()
+	row := source.Stride * size
+	switch {
+	case trans && thin: // the same columns, a block further down
+		return hint{first + uintptr(source.Rows*row), 0, row, 1}
+	case trans: // the next cache line of each row
+		return hint{first + panelBytes, 0, row, 1}
+	case thin && source.Stride < 2*source.Cols: // one run of memory, since there are too few tiles to go row by row
+		return hint{first + uintptr(max(2*stripRows*row, 2048)), 0, stripRows * row / source.Cols, 1}
+	}
+	return hint{first + uintptr(stripRows*row), row, size, stripRows}
 }
 
 // packBlock lays out part of b as panels, one after another. Columns past the last hold anything.
-func packBlock[T, B Float](panels, lines []T, b Operand[B], steps, cols span) {
+func packBlock[T, B Float](panels, lines []T, b *Operand[B], steps, cols span) {
 	width, depth := panelWidth[T](), steps.len()
 	if b.Trans {
 		for left := cols.lo; left < cols.hi; left += width {
@@ -150,8 +181,8 @@ func transposeGo[T Float](panel, lines []T, depth int) {
 	}
 }
 
-// multiplyStripGo sets c to alpha·a·b + beta·c, for b in panels.
-func multiplyStripGo[T Float](alpha T, a strip[T], b []T, depth int, beta T, c Matrix[T]) {
+// multiplyStripsGo sets c to alpha·a·b + beta·c, for b in panels.
+func multiplyStripsGo[T Float](alpha T, a *strips[T], b []T, depth int, beta T, c Matrix[T]) {
 	const group = 8
 	width := panelWidth[T]()
 	for left := 0; left < c.Cols; left += group {

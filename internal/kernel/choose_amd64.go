@@ -18,14 +18,15 @@ func Name() string {
 	return "go"
 }
 
-func multiplyStrip[T Float](alpha T, a strip[T], b []T, depth int, beta T, c Matrix[T]) {
+func multiplyStrips[T Float](alpha T, a *strips[T], b []T, depth int, beta T, c Matrix[T]) {
 	if !accelerated {
-		multiplyStripGo(alpha, a, b, depth, beta, c)
+		multiplyStripsGo(alpha, a, b, depth, beta, c)
 		return
 	}
 	size := sizeOf[T]()
 	forType[T](strip32, strip64)(c.Rows, c.Cols, depth, float64(alpha), float64(beta),
-		address(a.data), a.row*size, a.step*size, a.ahead*size, address(b), address(c.Data), c.Stride*size)
+		address(a.data), a.row*size, a.step*size, address(b), address(c.Data), c.Stride*size,
+		a.next.address, a.next.row, a.next.step, a.next.rows)
 }
 
 var noShift [max(blockDepth, blockBytes/4)]float64

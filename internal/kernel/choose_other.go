@@ -5,8 +5,8 @@ package kernel
 // Name says which kernels are in use.
 func Name() string { return "go" }
 
-func multiplyStrip[T Float](alpha T, a strip[T], b []T, depth int, beta T, c Matrix[T]) {
-	multiplyStripGo(alpha, a, b, depth, beta, c)
+func multiplyStrips[T Float](alpha T, a *strips[T], b []T, depth int, beta T, c Matrix[T]) {
+	multiplyStripsGo(alpha, a, b, depth, beta, c)
 }
 
 func hadamard[T Float](x, signs []T) { hadamardGo(x, signs) }

@@ -8,38 +8,55 @@ import (
 
 const (
 	stripRows      = 6
-	stripSignature = "func(rows, cols, depth int, alpha, beta float64, a *byte, aRow, aStep, ahead int, b, c *byte, cRow int)"
+	stripSignature = "func(rows, cols, depth int, alpha, beta float64, a *byte, aRow, aStep int, b, c *byte, cRow int, " +
+		"next uintptr, nextRow, nextStep, nextRows int)"
 )
 
-// strip multiplies up to six rows of a by packed panels of b, one tile of c for each panel.
-// Rows past the last repeat it and are not stored.
+// strip multiplies a, six rows at a time, by packed panels of b: one tile of c for each panel.
+// Rows past the last repeat it and are not stored. Each of a strip's first nextRows tiles
+// prefetches one row of what the caller will want next.
 func strip(p precision) {
 	function(stripSignature, "strip%d", p.bits)
-	t := tile{precision: p, b: argument("b"), c: argument("c"), aStep: argument("aStep")}
+	t := tile{precision: p, aStep: argument("aStep"), cols: AllocLocal(8), next: AllocLocal(8), nextRows: AllocLocal(8)}
+	strip, panel := newLabel("strip"), newLabel("panel")
+	place(strip)
+	t.b, t.c, t.nextStep = argument("b"), argument("c"), argument("nextStep")
+	MOVQ(argument("cols"), t.cols)
+	MOVQ(argument("next"), t.next)
+	MOVQ(argument("nextRows"), t.nextRows)
 	for i := 1; i < stripRows; i++ {
 		offset := atMost(slot("rows"), i+1)
 		DECQ(offset)
 		IMULQ(slot("aRow"), offset)
 		t.offsets = append(t.offsets, offset)
 	}
-	panel := newLabel("panel")
 	place(panel)
 	t.prefetch()
-	CMPQ(slot("cols"), U8(vectorBytes/p.size))
+	CMPQ(t.cols, U8(vectorBytes/p.size))
 	branch(JLE, func() { t.run(stripRows, 1) }, func() {
 		CMPQ(slot("rows"), U8(4))
 		branch(JLE, func() { t.run(4, 2) }, func() { t.run(stripRows, 2) })
 	})
+	DECQ(t.nextRows)
+	branch(JG, func() { ADDQ(argument("nextRow"), t.next) }, func() { XORQ(t.nextStep, t.nextStep) })
 	ADDQ(U8(panelBytes), t.c)
-	SUBQ(U8(panelBytes/p.size), slot("cols"))
+	SUBQ(U8(panelBytes/p.size), t.cols)
 	JG(panel)
+	for _, moved := range [][2]string{{"a", "aRow"}, {"next", "aRow"}, {"c", "cRow"}} {
+		distance := GP64()
+		IMUL3Q(U8(stripRows), argument(moved[1]), distance)
+		ADDQ(distance, slot(moved[0]))
+	}
+	SUBQ(U8(stripRows), slot("rows"))
+	JG(strip)
 	finish()
 }
 
 type tile struct {
 	precision
-	b, c, aStep reg.Register
-	offsets     []reg.Register
+	b, c, aStep, nextStep reg.Register
+	offsets               []reg.Register
+	cols, next, nextRows  Mem
 }
 
 func sum(row, vector int) reg.VecPhysical { return y[2*row+vector] }
@@ -58,15 +75,16 @@ func (t tile) run(rows, vectors int) {
 			VXORPS(sum(i, v), sum(i, v), sum(i, v))
 		}
 	}
-	a, depth, ahead := argument("a"), argument("depth"), argument("ahead")
+	a, depth, next := argument("a"), argument("depth"), copyOf(t.next)
 	steps := func(count int) {
 		for s := range count {
-			PREFETCHT0(indexed(a, ahead, 1))
+			PREFETCHT1(at(next, 0))
+			ADDQ(t.nextStep, next)
 			t.step(a, at(t.b, s*panelBytes), rows, vectors)
 		}
 		ADDQ(U32(count*panelBytes), t.b)
 	}
-	whileAtLeast(depth, 2, func() { steps(2) })
+	whileAtLeast(depth, 4, func() { steps(4) })
 	whileAtLeast(depth, 1, func() { steps(1) })
 	t.store(rows, vectors)
 }
@@ -121,9 +139,9 @@ func (t tile) store(rows, vectors int) {
 		ADDQ(bits, bits) // drops the sign
 		branch(JZ, func() { write(masked, false) }, func() { write(masked, true) })
 	}
-	CMPQ(slot("cols"), U8(vectors*vectorBytes/t.size))
+	CMPQ(t.cols, U8(vectors*vectorBytes/t.size))
 	branch(JGE, func() { byBeta(false) }, func() {
-		VMOVUPS(maskFor(argument("cols"), t.size).Offset((vectors-1)*vectorBytes), mask)
+		VMOVUPS(maskFor(copyOf(t.cols), t.size).Offset((vectors-1)*vectorBytes), mask)
 		byBeta(true)
 	})
 }

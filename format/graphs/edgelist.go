@@ -1,0 +1,213 @@
+package graphs
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/circa/circa/format/table"
+	"github.com/circa/circa/graph"
+	"github.com/circa/circa/internal/escape"
+)
+
+var (
+	konectBipartite = regexp.MustCompile(`^%\s*bip\b`)
+	// NetworkX's write_edgelist puts a Python dictionary after the two ends.
+	networkxLine   = regexp.MustCompile(`^(#.*\n)*\S+ \S+ \{('.*)?\}\r?\n`)
+	networkxWeight = regexp.MustCompile(`[{ ]'weight': (?:np\.\w+\()?([^,})]*)`)
+	// A second field such as #golang shows that a line starting with one is an edge.
+	hashtagTarget = regexp.MustCompile(`(?m)^[^\s,;]*[^\s,;#%][\t,; ]#[^\s#]`)
+)
+
+// headSize is how much of an edge list is examined for its dialect.
+const headSize = 64 << 10
+
+func (r *reader) readEdgeList(format string) (listing, error) {
+	t, networkx, err := r.openEdgeList(format)
+	if err != nil || len(t.Columns) == 0 {
+		return listing{}, err
+	}
+	r.notices, t.Notices = append(r.notices, t.Notices...), nil
+	s := &edgeScan{reader: r, table: t, networkx: networkx, edgeColumns: edgeColumns{0, 1, noColumn}}
+	if !networkx {
+		if s.edgeColumns, err = r.chooseColumns(t); err != nil {
+			return listing{}, err
+		}
+	}
+	if !r.Bipartite && slices.ContainsFunc(t.Preamble, konectBipartite.MatchString) {
+		r.Bipartite = true
+		r.notef("read as bipartite, as its first lines say")
+	}
+	if err := table.Scan(t, func() *edgeChunk { return new(edgeChunk) }, s.parse, s.collect); err != nil {
+		return listing{}, err
+	}
+	r.notices = append(r.notices, t.Notices...)
+	return s.finish(), nil
+}
+
+func (r *reader) openEdgeList(format string) (t *table.Table, networkx bool, err error) {
+	if err := r.src.AsText(); err != nil {
+		return nil, false, err
+	}
+	options, head := r.Table, r.src.Peek(headSize)
+	options.Format, options.Comments = format, "#%"
+	options.Wanted = slices.DeleteFunc([]string{r.Source, r.Target, r.Weight}, func(ref string) bool { return ref == "" })
+	if bytes.IndexByte(head, '#') >= 0 && hashtagTarget.Match(head) {
+		options.Comments = "%"
+		r.notef("some names start with #, so lines that do were read as edges")
+	}
+	if networkx = len(options.Wanted) == 0 && networkxLine.Match(head); networkx {
+		options.Delimiter, options.Header, options.Ragged = table.Blanks, table.HeaderAbsent, true
+	}
+	t, err = table.Open(r.src, options)
+	return t, networkx, err
+}
+
+// edgeScan gathers the edges of a table. Their ends are codes until finish numbers them.
+type edgeScan struct {
+	*reader
+	edgeColumns
+	table    *table.Table
+	networkx bool
+
+	edges       graph.EdgeList
+	dictionary  dictionary
+	weightsSeen bool
+}
+
+// edgeChunk holds the edges of one chunk. A name that is text has the code ^i, with
+// text[textEnds[i-1]:textEnds[i]] its bytes, until collect looks it up.
+type edgeChunk struct {
+	graph.EdgeList
+	text        []byte
+	textEnds    []int
+	weightsSeen bool
+}
+
+func (s *edgeScan) parse(c *edgeChunk, rows *table.Rows) error {
+	c.From, c.To, c.Weight, c.text, c.textEnds = c.From[:0], c.To[:0], c.Weight[:0], c.text[:0], append(c.textEnds[:0], 0)
+	weighted := s.weight != noColumn || (s.networkx && !s.Unweighted)
+	for rows.Next() {
+		if len(rows.Fields) < 2 {
+			rows.Reject(errors.New("an edge needs two ends"))
+			continue
+		}
+		from, okFrom := c.code(rows.Fields[s.source])
+		to, okTo := c.code(rows.Fields[s.target])
+		if !okFrom || !okTo {
+			rows.Reject(errors.New("one end of the edge is empty"))
+			continue
+		}
+		if weighted {
+			weight, err := s.parseWeight(c, rows)
+			if err != nil {
+				rows.Reject(err)
+				continue
+			}
+			c.Weight = append(c.Weight, weight)
+		}
+		c.From, c.To = append(c.From, from), append(c.To, to)
+	}
+	return nil
+}
+
+func (c *edgeChunk) code(name []byte) (code int32, ok bool) {
+	if code, ok = numberCode(name); ok {
+		return code, true
+	}
+	name = bytes.TrimSpace(name)
+	c.text = append(c.text, name...)
+	c.textEnds = append(c.textEnds, len(c.text))
+	return ^int32(len(c.textEnds) - 1), len(name) > 0
+}
+
+func (s *edgeScan) parseWeight(c *edgeChunk, rows *table.Rows) (float64, error) {
+	var cell []byte
+	if !s.networkx {
+		cell = rows.Fields[s.weight]
+	} else if match := networkxWeight.FindSubmatch(rows.Text()); match != nil {
+		cell = match[1]
+	} else {
+		return 1, nil
+	}
+	c.weightsSeen = true
+	weight, err := s.table.Number(cell)
+	if err != nil {
+		return 0, fmt.Errorf("the weight %w", err)
+	}
+	if weight < 0 {
+		return 0, negativeWeight(string(cell))
+	}
+	return weight, nil
+}
+
+func negativeWeight(text string) error {
+	return fmt.Errorf("the weight %s is negative; --unweighted ignores weights", escape.Quote(text))
+}
+
+func (s *edgeScan) collect(c *edgeChunk) error {
+	if len(c.text) > 0 {
+		for i := range c.From {
+			c.From[i], c.To[i] = s.lookUp(c, c.From[i]), s.lookUp(c, c.To[i])
+		}
+	}
+	if need := len(s.edges.From) + len(c.From); need > cap(s.edges.From) {
+		if err := s.checkFits(len(s.dictionary.texts), need, len(c.Weight) > 0); err != nil {
+			return err
+		}
+		room := max(need, s.expectedEdges()-len(s.edges.From))
+		s.edges.From, s.edges.To = slices.Grow(s.edges.From, room), slices.Grow(s.edges.To, room)
+		if len(c.Weight) > 0 {
+			s.edges.Weight = slices.Grow(s.edges.Weight, room)
+		}
+	}
+	s.edges.From, s.edges.To = append(s.edges.From, c.From...), append(s.edges.To, c.To...)
+	s.edges.Weight = append(s.edges.Weight, c.Weight...)
+	s.weightsSeen = s.weightsSeen || c.weightsSeen
+	return nil
+}
+
+// expectedEdges guesses from the first rows, a little high, so that the list need not be copied
+// as it grows. It is 0 if the file's size is not known or such a list would not fit.
+func (s *edgeScan) expectedEdges() int {
+	size, known := s.src.Size()
+	sampled := 1
+	for _, row := range s.table.Sample {
+		for _, cell := range row {
+			sampled += len(cell) + 1
+		}
+	}
+	expected := int(1.05 * float64(size) * float64(len(s.table.Sample)) / float64(sampled))
+	if !known || s.checkFits(0, expected, s.weight != noColumn) != nil {
+		return 0
+	}
+	return expected
+}
+
+func (s *edgeScan) lookUp(c *edgeChunk, code int32) int32 {
+	if code >= 0 {
+		return code
+	}
+	return s.dictionary.code(c.text[c.textEnds[^code-1]:c.textEnds[^code]])
+}
+
+func (s *edgeScan) finish() listing {
+	edges, texts := s.edges, s.dictionary.texts
+	if !s.weightsSeen {
+		edges.Weight = nil
+	}
+	if unifyNumbers(texts, edges.From, edges.To) {
+		s.notef("names such as %s were read as whole numbers, like the other names", escape.Quote(texts[0]))
+		texts = nil
+	}
+	if !s.Bipartite {
+		return listing{edges: edges, names: Names{codes: numberVertices(len(texts), edges.From, edges.To), texts: texts}}
+	}
+	left, right := numberVertices(len(texts), edges.From), numberVertices(len(texts), edges.To)
+	for i := range edges.To {
+		edges.To[i] += int32(len(left))
+	}
+	return listing{edges: edges, names: twoSided(left, right, texts)}
+}

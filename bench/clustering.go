@@ -1,0 +1,112 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+)
+
+func init() {
+	addRow("graphs/cluster-easy", func(b *bench) { clusterRace(b, blocksEasy, "sklearn", "scikit-learn (lobpcg, cluster_qr)", 8) })
+	addRow("graphs/cluster-large", func(b *bench) {
+		ours := clusterRace(b, blocksLarge, "eigsh", "tuned eigsh with QR", 2)
+		b.atMost(blocksLarge.job(), "peak MB", ours.PeakMB, 800, "")
+	})
+	addRow("graphs/cluster-hard", clusterHard)
+	addRow("graphs/cluster-labelled", clusterLabelled)
+	addRow("graphs/choose-k", chooseK)
+}
+
+// blockModel is a random graph of equal blocks, with its vertices and edges shuffled.
+type blockModel struct {
+	name string
+	// inside and outside are the mean degrees within a block and to the others.
+	vertices, inside, outside int
+}
+
+const blockCount = 10
+
+var (
+	blocksEasy  = blockModel{"easy", 100_000, 16, 4}
+	blocksHard  = blockModel{"hard", 100_000, 8, 12}
+	blocksLarge = blockModel{"large", 1_000_000, 16, 4}
+)
+
+func (m blockModel) job() string { return "cluster graph -k 10, blocks " + m.name }
+
+// files returns the edge list and the true labels.
+func (m blockModel) files(b *bench) (edges, truth string) {
+	random := rand.New(rand.NewPCG(uint64(m.vertices), uint64(m.inside)))
+	names, size := random.Perm(m.vertices), m.vertices/blockCount
+	edges = b.writtenWorkload("blocks-"+m.name+".txt", func(w *bufio.Writer) {
+		for range m.vertices * (m.inside + m.outside) / 2 {
+			u := random.IntN(m.vertices)
+			block := u / size
+			if random.IntN(m.inside+m.outside) >= m.inside {
+				block = (block + 1 + random.IntN(blockCount-1)) % blockCount
+			}
+			fmt.Fprintln(w, names[u], names[block*size+random.IntN(size)])
+		}
+	})
+	truth = b.writtenWorkload("blocks-"+m.name+"-truth.csv", func(w *bufio.Writer) {
+		fmt.Fprintln(w, "vertex,cluster")
+		for u, name := range names {
+			fmt.Fprintf(w, "%d,%d\n", name, u/size)
+		}
+	})
+	return edges, truth
+}
+
+// ari has scikit-learn score a label file, so that circa does not mark its own work.
+func (b *bench) ari(labels, truth string) float64 {
+	return decodeAs[struct{ ARI float64 }](b, b.once(b.python("graph_agreement.py", labels, truth))).ARI
+}
+
+func clusterRace(b *bench, m blockModel, method, peerName string, target float64) (ours result) {
+	edges, truth := m.files(b)
+	k, labels, peerLabels := strconv.Itoa(blockCount), b.scratch("labels.csv"), b.scratch("peer-labels.csv")
+	runs := b.race(b.circa("cluster", "graph", "-k", k, edges, "-o", labels), b.python("graph_cluster.py", method, edges, k, peerLabels))
+	peerARI := b.ari(peerLabels, truth)
+	b.require(peerARI > 0.99, "%s reached only ARI %v", peerName, peerARI)
+	b.faster(m.job(), runs[0], peerName, runs[1], target)
+	b.atLeast(m.job(), "ARI", b.ari(labels, truth), 0.999, short(peerARI))
+	return runs[0]
+}
+
+func clusterHard(b *bench) {
+	edges, truth := blocksHard.files(b)
+	k, labels, peerLabels := strconv.Itoa(blockCount), b.scratch("labels.csv"), b.scratch("peer-labels.csv")
+	b.once(b.circa("cluster", "graph", "-k", k, edges, "-o", labels))
+	b.once(b.python("graph_cluster.py", "sklearn", edges, k, peerLabels))
+	b.atLeast(blocksHard.job(), "ARI", b.ari(labels, truth), 0.84, "scikit-learn: "+short(b.ari(peerLabels, truth)))
+}
+
+func clusterLabelled(b *bench) {
+	graphs := map[string]int{
+		"karate.gml": 2, "dolphins.gml": 2, "football.gml": 12, "polbooks.gml": 3, "polblogs.gml": 2,
+		"cora.gml": 7, "citeseer.gml": 6, "email-Eu-core.txt": 42,
+	}
+	total, labels := 0.0, b.scratch("labels.csv")
+	for name, k := range graphs {
+		edges := b.shared("graphs/" + name)
+		truth := edges
+		if name == "email-Eu-core.txt" {
+			truth = b.shared("graphs/email-Eu-core-department-labels.txt")
+		}
+		b.once(b.circa("cluster", "graph", "-k", strconv.Itoa(k), "--largest-component", edges, "-o", labels))
+		total += b.ari(labels, truth)
+	}
+	b.atLeast("cluster graph, the 8 labelled graphs", "mean ARI", total/float64(len(graphs)), 0.60, "")
+}
+
+func chooseK(b *bench) {
+	for _, m := range []blockModel{blocksEasy, blocksHard} {
+		edges, _ := m.files(b)
+		run := b.once(b.circa("cluster", "graph", edges))
+		k := decodeAs[struct{ K int }](b, run).K
+		b.figures = append(b.figures, figure{
+			"cluster graph without -k, blocks " + m.name, "k", fmt.Sprintf("%d, in %.3g s", k, run.Seconds), "", "= 10", k == blockCount,
+		})
+	}
+}

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -14,6 +15,8 @@ type Agreement struct {
 	ARI float64
 	// NMI is the mutual information divided by the arithmetic mean of the two entropies.
 	NMI float64
+	// Items is the number that were compared.
+	Items int
 }
 
 // Compare scores two labellings of the same items. Every distinct label, Unassigned too, is one part.
@@ -25,13 +28,32 @@ func Compare(a, b []int32) (Agreement, error) {
 	pairsB, entropyB := census(len(a), func(i int) uint64 { return uint64(b[i]) })
 	pairsBoth, entropyBoth := census(len(a), func(i int) uint64 { return uint64(a[i])<<32 | uint64(uint32(b[i])) })
 	if pairsBoth == pairsA && pairsBoth == pairsB {
-		return Agreement{ARI: 1, NMI: 1}, nil
+		return Agreement{ARI: 1, NMI: 1, Items: len(a)}, nil
 	}
 	expected := float64(pairsA) * float64(pairsB) / float64(pairs(len(a)))
 	return Agreement{
-		ARI: (float64(pairsBoth) - expected) / ((float64(pairsA)+float64(pairsB))/2 - expected),
-		NMI: max(0, 2*(entropyA+entropyB-entropyBoth)/(entropyA+entropyB)),
+		ARI:   (float64(pairsBoth) - expected) / ((float64(pairsA)+float64(pairsB))/2 - expected),
+		NMI:   max(0, 2*(entropyA+entropyB-entropyBoth)/(entropyA+entropyB)),
+		Items: len(a),
 	}, nil
+}
+
+// CompareWithTruth is Compare on the items whose true label is known, that is, not Unassigned.
+// Those that labels leaves Unassigned count as one more part.
+func CompareWithTruth(labels, truth []int32) (Agreement, error) {
+	if len(labels) != len(truth) {
+		return Compare(labels, truth)
+	}
+	var found, known []int32
+	for i, label := range truth {
+		if label != Unassigned {
+			found, known = append(found, labels[i]), append(known, label)
+		}
+	}
+	if len(known) == 0 {
+		return Agreement{}, errors.New("nothing has a true label")
+	}
+	return Compare(found, known)
 }
 
 // census returns the number of pairs of items that share a part, and the entropy of the parts' sizes.

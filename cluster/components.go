@@ -1,0 +1,62 @@
+package cluster
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/circa/circa/graph"
+)
+
+// A component is too small if it would take more than this many of it to make a cluster.
+const smallFactor = 5
+
+// core is the part of a graph that gets clusters.
+type core struct {
+	g          *graph.Graph
+	components graph.Components
+	// vertices gives each vertex's number in the whole graph.
+	vertices []int32
+	// leftOut counts the components that are not in it.
+	leftOut int
+}
+
+// largeComponents leaves out the components that are too small to be one of k clusters.
+func largeComponents(g *graph.Graph, all graph.Components, k int) core {
+	least := max(2, (fairSize(all.Sizes, k)+smallFactor-1)/smallFactor)
+	keep := make([]bool, g.Vertices())
+	for v, component := range all.Of {
+		keep[v] = all.Sizes[component] >= least
+	}
+	c := core{components: all}
+	if c.g, c.vertices = g.Subgraph(keep); c.g != g {
+		c.components = c.g.Components()
+	}
+	c.leftOut = all.Count() - c.components.Count()
+	return c
+}
+
+// fairSize returns the largest size of which the components could supply k clusters.
+func fairSize(sizes []int, k int) int {
+	return sort.Search(slices.Max(sizes), func(size int) bool {
+		clusters := 0
+		for _, s := range sizes {
+			clusters += s / (size + 1)
+		}
+		return clusters < k
+	})
+}
+
+// packComponents makes k clusters of k components or more. Each, from the largest, joins the smallest cluster.
+func packComponents(components graph.Components, k int) []int32 {
+	sizes, clusterOf := make([]int, k), make([]int32, components.Count())
+	for _, component := range largestFirst(components.Sizes) {
+		smallest := slices.Index(sizes, slices.Min(sizes))
+		clusterOf[component] = int32(smallest)
+		sizes[smallest] += components.Sizes[component]
+	}
+	labels := make([]int32, len(components.Of))
+	for v, component := range components.Of {
+		labels[v] = clusterOf[component]
+	}
+	return labels
+}

@@ -1,0 +1,187 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/circa/circa/graph"
+	"github.com/circa/circa/internal/limit"
+	"github.com/circa/circa/spectral"
+)
+
+// Method names a way to cluster a graph.
+type Method string
+
+const (
+	// Auto runs k-means on the ordinary and on the regularised embedding, with rows of length 1,
+	// refines both partitions, and keeps the likelier.
+	Auto Method = "auto"
+	// Plain is the classical algorithm: k-means on the rows of the bottom k eigenvectors of 𝓛,
+	// each divided by the square root of its vertex's degree.
+	Plain Method = "plain"
+)
+
+const (
+	// DefaultEps is the relative width of λ_k's interval that an Eps of zero stands for.
+	DefaultEps = 0.01
+	// MaxK is the most clusters that can be asked for.
+	MaxK = 2000
+)
+
+// GraphOptions configures Graph. The zero value chooses the number of clusters.
+type GraphOptions struct {
+	// K is the number of clusters. Zero chooses it from the gaps between eigenvalues.
+	K int
+	// MaxK is the largest K that may be chosen. Zero means 20, or up to 100 on a small graph
+	// that has no clear gap before.
+	MaxK int
+	// Method is Auto if empty.
+	Method Method
+	// Eps is the width of the intervals of λ₁..λ_k, relative to each.
+	Eps  float64
+	Seed uint64
+	// Trace, if not nil, sees each partition that is tried.
+	Trace func(Attempt)
+}
+
+// Graph partitions the vertices of g into K clusters, numbered from the largest, and certifies the result.
+//
+// An isolated vertex, or a component under a fifth the size that a cluster would otherwise have, does
+// not use up a cluster. Its vertices are Unassigned, and the certificate speaks of the rest.
+func Graph(ctx context.Context, g *graph.Graph, options GraphOptions) (Clustering, error) {
+	options.Method, options.Eps = cmp.Or(options.Method, Auto), cmp.Or(options.Eps, DefaultEps)
+	if err := options.check(g); err != nil {
+		return Clustering{}, err
+	}
+	j, err := newJob(ctx, g, options)
+	if err != nil {
+		return Clustering{}, err
+	}
+	if err := j.findSpectrum(ctx); err != nil {
+		return Clustering{}, err
+	}
+	labels, err := j.partition(ctx)
+	if err != nil {
+		return Clustering{}, err
+	}
+	numberBySize(labels, j.K)
+	c, err := Certify(j.g, labels, j.spectrum.Values)
+	if err != nil {
+		return Clustering{}, err
+	}
+	c.Choice, c.Notices = j.choice, j.notices()
+	c.widen(g.Vertices(), j.vertices)
+	return c, nil
+}
+
+func (o GraphOptions) check(g *graph.Graph) error {
+	linked := 0
+	for _, degree := range g.Degrees() {
+		if degree > 0 {
+			linked++
+		}
+	}
+	switch {
+	case o.Method != Auto && o.Method != Plain:
+		return fmt.Errorf("unknown method %q; it must be %s or %s", o.Method, Auto, Plain)
+	case !(o.Eps > 0 && o.Eps < 1):
+		return fmt.Errorf("eps is %v; it must lie strictly between 0 and 1", o.Eps)
+	case linked == 0:
+		return errors.New("the graph has no edges, so there is nothing to cluster by")
+	case o.K < 0 || o.K > linked:
+		return fmt.Errorf("k is %d; it must be from 1 to %d, the number of vertices that have an edge", o.K, linked)
+	case o.K > MaxK:
+		return fmt.Errorf("k is %d; the limit is %d", o.K, MaxK)
+	case o.MaxK != 0 && (o.MaxK < 2 || o.MaxK > MaxK):
+		return fmt.Errorf("the largest k to consider is %d; it must be from 2 to %d", o.MaxK, MaxK)
+	}
+	return nil
+}
+
+// job is the clustering of the components that are large enough, with K settled.
+type job struct {
+	GraphOptions
+	core
+	choice   *Choice
+	spectrum spectral.Spectrum
+}
+
+func newJob(ctx context.Context, g *graph.Graph, options GraphOptions) (*job, error) {
+	components := g.Components()
+	j := &job{GraphOptions: options, core: largeComponents(g, components, cmp.Or(options.K, 2))}
+	if options.K != 0 {
+		return j, nil
+	}
+	if err := j.chooseK(ctx); err != nil {
+		return nil, err
+	}
+	// With more clusters each is smaller, and further components may be large enough.
+	if wider := largeComponents(g, components, j.K); wider.leftOut < j.leftOut {
+		j.core, j.spectrum, j.choice = wider, spectral.Spectrum{}, nil
+		return j, j.chooseK(ctx)
+	}
+	return j, nil
+}
+
+// findSpectrum finds λ₁..λ_k within Eps, and λ_(k+1) as well as comes free.
+func (j *job) findSpectrum(ctx context.Context) (err error) {
+	known := j.spectrum
+	if known.Values != nil && !slices.ContainsFunc(known.Values[:j.K], tooWide(j.Eps)) {
+		return nil
+	}
+	j.spectrum, err = eigenvalues(ctx, j.g, spectral.SpectrumOptions{K: j.K, Extra: 1, Eps: j.Eps, Start: known.Vectors, Seed: j.Seed})
+	return err
+}
+
+// bytesPerCoordinate is what the solvers and k-means hold for each entry of an eigenvector.
+const bytesPerCoordinate = 32
+
+func eigenvalues(ctx context.Context, g *graph.Graph, options spectral.SpectrumOptions) (spectral.Spectrum, error) {
+	need := bytesPerCoordinate * float64(g.Vertices()) * float64(options.K+options.Extra)
+	if err := limit.Memory(need, fmt.Sprintf("finding %d eigenvectors of %d vertices", options.K, g.Vertices())); err != nil {
+		return spectral.Spectrum{}, err
+	}
+	return spectral.Eigenvalues(ctx, g, options)
+}
+
+func (j *job) notices() (notices []string) {
+	if j.leftOut > 0 {
+		notices = append(notices, fmt.Sprintf(
+			"components too small to be one of %d clusters: %d; their vertices have cluster -1, and the certificate speaks of the rest", j.K, j.leftOut))
+	}
+	if count := j.components.Count(); count > j.K {
+		notices = append(notices, fmt.Sprintf("there are %d components for %d clusters, so some that have no edge between them share one", count, j.K))
+	}
+	if j.choice != nil && !j.choice.Clear {
+		notices = append(notices, fmt.Sprintf("no gap between eigenvalues is clear for k up to %d, so k = %d is a guess", j.choice.MaxK, j.K))
+	}
+	return notices
+}
+
+// numberBySize renames the labels 0..k − 1 from the largest cluster down, and on a tie by first vertex.
+func numberBySize(labels []int32, k int) {
+	sizes := make([]int, len(renumber(labels, k)))
+	for _, label := range labels {
+		sizes[label]++
+	}
+	renamed := make([]int32, len(sizes))
+	for rank, label := range largestFirst(sizes) {
+		renamed[label] = int32(rank)
+	}
+	for v, label := range labels {
+		labels[v] = renamed[label]
+	}
+}
+
+// largestFirst returns the indexes of sizes, ordered by descending size.
+func largestFirst(sizes []int) []int {
+	order := make([]int, len(sizes))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
+	return order
+}

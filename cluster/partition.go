@@ -1,0 +1,143 @@
+package cluster
+
+import (
+	"context"
+	"math"
+
+	"github.com/circa/circa/internal/kernel"
+	"github.com/circa/circa/internal/parallel"
+	"github.com/circa/circa/matrix"
+	"github.com/circa/circa/spectral"
+	"gonum.org/v1/gonum/floats"
+)
+
+// Attempt is one partition that Graph tried. Its slices are valid only during the call of Trace.
+type Attempt struct {
+	// Regularized says which Laplacian the embedding came from.
+	Regularized bool
+	// Vertices are those being clustered, and Points has the place of each in the embedding.
+	Vertices []int32
+	Points   matrix.Dense[float32]
+	// KMeans partitions the points. Its labels are those after any refinement.
+	KMeans KMeansResult
+	// Fit is what refinement reached. It is zero for Plain.
+	Fit Fit
+}
+
+const (
+	// Below this share of the volume, the eigenvectors sit on small sets and regularisation may do better.
+	localizedBelow = 0.5
+	// Up to this many edges times clusters, a second embedding costs too little to pass over.
+	cheapWork = 1e6
+	// apart is the distance between components in an embedding, where no two rows of one are more than 2 apart.
+	apart = 1e3
+)
+
+func (j *job) partition(ctx context.Context) ([]int32, error) {
+	if j.components.Count() >= j.K {
+		return packComponents(j.components, j.K), nil
+	}
+	vectors := j.spectrum.Vectors.Slice(0, j.g.Vertices(), 0, j.K)
+	if j.Method == Plain {
+		attempt, err := j.attempt(ctx, Attempt{Points: overRootDegree(vectors, j.g.Degrees())})
+		return attempt.KMeans.Labels, err
+	}
+	best, err := j.attempt(ctx, Attempt{Points: j.directions(vectors)})
+	if err != nil || (float64(j.g.Edges())*float64(j.K) > cheapWork && j.reach(vectors) >= localizedBelow) {
+		return best.KMeans.Labels, err
+	}
+	embedding, err := spectral.Embed(ctx, j.g, spectral.EmbedOptions{K: j.K, Seed: j.Seed})
+	if err != nil {
+		return nil, err
+	}
+	other, err := j.attempt(ctx, Attempt{Regularized: true, Points: j.directions(embedding.Vectors)})
+	if other.KMeans.Centers.Rows == j.K && other.Fit.Likelihood > best.Fit.Likelihood {
+		best = other
+	}
+	return best.KMeans.Labels, err
+}
+
+// attempt partitions a's points.
+func (j *job) attempt(ctx context.Context, a Attempt) (_ Attempt, err error) {
+	if a.KMeans, err = KMeans(ctx, a.Points, KMeansOptions{K: j.K, Seed: j.Seed}); err != nil {
+		return Attempt{}, err
+	}
+	if j.Method != Plain {
+		if a.Fit, err = Refine(ctx, j.g, a.KMeans.Labels); err != nil {
+			return Attempt{}, err
+		}
+	}
+	if a.Vertices = j.vertices; j.Trace != nil {
+		j.Trace(a)
+	}
+	a.Points = matrix.Dense[float32]{}
+	return a, nil
+}
+
+// overRootDegree scales the rows so that the first coordinate of a connected graph is 1.
+func overRootDegree(vectors matrix.Dense[float64], degrees []float64) matrix.Dense[float32] {
+	volume := floats.Sum(degrees)
+	return scaledRows(vectors, vectors.Cols, func(v int) float64 { return min(math.Sqrt(volume/degrees[v]), 1e30) })
+}
+
+// Directions scales each row of an embedding to length 1, unless it is zero. KMeans of the result
+// is the partition that the embedding suggests, whatever the degrees.
+func Directions(vectors matrix.Dense[float64]) matrix.Dense[float32] {
+	return scaledRows(vectors, vectors.Cols, func(v int) float64 { return inverseLength(vectors.Row(v)) })
+}
+
+// directions is Directions with a further coordinate for each component, so that no cluster spans
+// two. The rows of a component that has no share in the vectors are rounding, and are left at zero.
+func (j *job) directions(vectors matrix.Dense[float64]) matrix.Dense[float32] {
+	if j.components.Count() == 1 {
+		return Directions(vectors)
+	}
+	share := make([]float64, j.components.Count())
+	for v, component := range j.components.Of {
+		share[component] += kernel.Dot(vectors.Row(v), vectors.Row(v))
+	}
+	points := scaledRows(vectors, vectors.Cols+len(share), func(v int) float64 {
+		if share[j.components.Of[v]] < 0.5 {
+			return 0
+		}
+		return inverseLength(vectors.Row(v))
+	})
+	for v, component := range j.components.Of {
+		points.Row(v)[vectors.Cols+int(component)] = apart
+	}
+	return points
+}
+
+func inverseLength(x []float64) float64 {
+	if square := kernel.Dot(x, x); square > 0 {
+		return 1 / math.Sqrt(square)
+	}
+	return 0
+}
+
+// scaledRows returns the rows times their scales, padded with zeros to the given width.
+func scaledRows(vectors matrix.Dense[float64], width int, scale func(row int) float64) matrix.Dense[float32] {
+	points := matrix.NewDense[float32](vectors.Rows, width)
+	parallel.Ranges(vectors.Rows, vertexGrain, func(lo, hi int) {
+		for v := lo; v < hi; v++ {
+			out, s := points.Row(v), scale(v)
+			for i, x := range vectors.Row(v) {
+				out[i] = float32(s * x)
+			}
+		}
+	})
+	return points
+}
+
+// reach returns the share of the volume over which orthonormal vectors are spread: 1 if every
+// row's squared length is in proportion to its degree, and near 0 if they sit on small sets.
+func (j *job) reach(vectors matrix.Dense[float64]) float64 {
+	degrees, volume := j.g.Degrees(), j.g.TotalVolume()
+	return 1 / parallel.Sum(vectors.Rows, vertexGrain, func(lo, hi int) (sum float64) {
+		for v := lo; v < hi; v++ {
+			share := kernel.Dot(vectors.Row(v), vectors.Row(v)) / float64(vectors.Cols)
+			sum += share * share * (volume / degrees[v])
+		}
+		return sum
+	})
+}

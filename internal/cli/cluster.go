@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/circa/circa/cluster"
+	"github.com/circa/circa/format/graphs"
+	"github.com/circa/circa/internal/report"
+	"github.com/circa/circa/internal/report/plot"
+)
+
+func init() { register(groupGraphs, clusterCommand) }
+
+func clusterCommand() *cobra.Command {
+	return parentOf(&cobra.Command{
+		Use:     "cluster",
+		Short:   "Find clusters, and say how far from the best they can be",
+		Example: `  circa cluster graph -k 5 edges.csv -o labels.csv`,
+	}, clusterGraphCommand())
+}
+
+func clusterGraphCommand() *cobra.Command {
+	var (
+		input   graphs.Options
+		options = cluster.GraphOptions{Method: cluster.Auto, Eps: cluster.DefaultEps}
+		output  string
+		trace   bool
+	)
+	cmd := &cobra.Command{
+		Use:   "graph [FILE]",
+		Short: "Cluster the vertices of a graph",
+		Long: `Partitions a graph into k clusters by its eigenvectors, and gives each cluster's
+conductance: the share of its edges' weight that leaves it. The k-way expansion is the
+least that the worst conductance can be; its interval runs from what no partition can
+beat to what this one reaches.
+
+Without -k, the gaps between eigenvalues choose it. Components too small to be a cluster
+get cluster -1.`,
+		Example: `  circa cluster graph -k 6 examples/go-imports.csv -o labels.csv
+  circa cluster graph network.gml --report clusters.html
+  circa cluster graph -k 4 --method plain --trace mesh.graph`,
+	}
+	positiveFlag(cmd, &options.K, "clusters", "k", "number of clusters (default: chosen from the eigenvalues)")
+	positiveFlag(cmd, &options.MaxK, "max-k", "", "the largest k to consider without -k (default: 20, or up to 100 on a small graph)")
+	cmd.MarkFlagsMutuallyExclusive("clusters", "max-k")
+	outputFlag(cmd, &output, "output", "o", "write each vertex's cluster to this `file`", tableFormats...)
+	choiceFlag(cmd, &options.Method, "method", "the algorithm", cluster.Auto, cluster.Plain)
+	fractionFlag(cmd, &options.Eps, "eps", "relative error of the eigenvalue behind the certificate")
+	cmd.Flags().BoolVar(&trace, "trace", false, "print the embedding and the k-means centres to standard error")
+	graphFlags(cmd, &input)
+	return answering(cmd, func(r *run) (*report.Answer, error) {
+		if options.K > cluster.MaxK || options.MaxK > cluster.MaxK || options.MaxK == 1 {
+			return nil, usagef("-k must be from 1 to %d, and --max-k from 2 to %[1]d", cluster.MaxK)
+		}
+		network, answer, err := r.readGraph(input)
+		if err != nil {
+			return nil, err
+		}
+		if options.Seed = r.seed; trace {
+			options.Trace = func(a cluster.Attempt) { r.traceAttempt(a, network.Names) }
+		}
+		c, err := cluster.Graph(r.ctx, network.Graph, options)
+		if err != nil {
+			return nil, err
+		}
+		addClustering(answer, c, nil)
+		answer.Figures = func() []plot.Figure { return networkFigures(network, c, nil) }
+		return answer, r.writeVertexLabels(output, network.Names, c.Labels)
+	})
+}
+
+// mostTracedVertices keeps a trace to the size of an exercise.
+const mostTracedVertices = 100
+
+func (r *run) traceAttempt(a cluster.Attempt, names graphs.Names) {
+	kind := "normalised"
+	if a.Regularized {
+		kind = "regularised"
+	}
+	r.tracef("embedding by the %s Laplacian:", kind)
+	shown := a.Vertices[:min(len(a.Vertices), mostTracedVertices)]
+	for i, v := range shown {
+		r.tracef("  vertex %s at %.4f, in group %d", names.Name(int(v)), a.Points.Row(i), a.KMeans.Labels[i])
+	}
+	if more := len(a.Vertices) - len(shown); more > 0 {
+		r.tracef("  and %d more vertices", more)
+	}
+	r.tracef("k-means, seed %d, reached inertia %.6g:", r.seed, a.KMeans.Inertia)
+	for group := range a.KMeans.Centers.Rows {
+		r.tracef("  group %d has its centre at %.4f", group, a.KMeans.Centers.Row(group))
+	}
+	if a.Fit != (cluster.Fit{}) {
+		r.tracef("refinement made %d moves and reached likelihood %.6g", a.Fit.Moves, a.Fit.Likelihood)
+	}
+}

@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/circa/circa/cluster"
+	"github.com/circa/circa/internal/report"
+)
+
+const (
+	shownClusters   = 20
+	shownCandidates = 4
+	// smallTurn is the sine of an angle that leaves an embedding much as it was.
+	smallTurn = 0.1
+)
+
+// addClustering adds a clustering, its certificate and any evidence for its k, and sets the headline.
+// The clusters have their numbers as names unless names is given.
+func addClustering(answer *report.Answer, c cluster.Clustering, names []string) {
+	answer.Notice(c.Notices...)
+	answer.Headline = fmt.Sprintf("The worst of %d clusters has conductance %s.", c.K, report.Words(report.Estimate(c.Expansion)))
+	answer.Add("k", "clusters", report.Int(c.K))
+	answer.Add("unassigned", "unassigned", report.Int(c.Unassigned))
+	answer.Add("modularity", "modularity", report.Number(c.Modularity))
+	answer.Add("kway_expansion", "k-way expansion", report.Estimate(c.Expansion))
+	addGap(answer, c)
+	answer.Add("eigenvalues", "", report.ListOf(c.Eigenvalues, report.Estimate))
+	answer.AddTable("clusters", clusterTable(c, names))
+	if c.Choice != nil {
+		addChoice(answer, c)
+	}
+	answer.Say("%s", stability(c))
+}
+
+func addGap(answer *report.Answer, c cluster.Clustering) {
+	value := report.Null("none")
+	if gap, ok := c.Gap(); ok {
+		value = report.Estimate(gap)
+	}
+	answer.Add("gap", fmt.Sprintf("gap after eigenvalue %d", c.K), value)
+	answer.Add("davis_kahan", "", report.Number(c.Sensitivity()))
+}
+
+func stability(c cluster.Clustering) string {
+	switch s := c.Sensitivity(); {
+	case len(c.Eigenvalues) <= c.K:
+		return "With no gap known, Davis–Kahan says nothing about how stable the embedding is."
+	case math.IsInf(s, 1):
+		return "The gap may be 0, so Davis–Kahan cannot vouch that the embedding is stable."
+	default:
+		return fmt.Sprintf("By Davis–Kahan, a change of norm %s in the Laplacian turns the embedding by at most sin θ = %v.",
+			report.Words(report.Number(roundDown(smallTurn/s))), smallTurn)
+	}
+}
+
+// roundDown keeps two significant digits, so that a printed allowance is not above the true one.
+func roundDown(x float64) float64 {
+	unit := math.Pow(10, math.Floor(math.Log10(x))-1)
+	return math.Floor(x/unit) * unit
+}
+
+func clusterTable(c cluster.Clustering, names []string) report.Table {
+	t := report.Table{Show: shownClusters}
+	for _, name := range []string{"cluster", "size", "volume", "cut", "conductance"} {
+		t.Columns = append(t.Columns, report.Column{Key: name, Label: name})
+	}
+	for label, part := range c.Clusters {
+		name := report.Int(label)
+		if names != nil {
+			name = report.Text(names[label])
+		}
+		t.AddRow(name, report.Int(part.Size), report.Number(part.Volume), report.Number(part.Cut), report.Number(part.Conductance))
+	}
+	return t
+}
+
+func addChoice(answer *report.Answer, c cluster.Clustering) {
+	if c.Choice.Clear {
+		answer.Say("k = %d has the clearest gap of any k up to %d:", c.K, c.Choice.MaxK)
+	} else {
+		answer.Say("There is no clear gap for any k up to %d, so k = %d is a guess; -k sets it.", c.Choice.MaxK, c.K)
+	}
+	t := report.Table{Columns: []report.Column{
+		{Key: "k", Label: "k"}, {Key: "lambda_k", Label: "eigenvalue k"}, {Key: "lambda_next", Label: "the next"},
+		{Key: "score", Label: "gap over usual gap"}, {Key: "clear", Label: "clear"},
+	}}
+	for _, gap := range c.Choice.Gaps[:min(len(c.Choice.Gaps), shownCandidates)] {
+		score := report.Number(gap.Score)
+		if math.IsInf(gap.Score, 1) {
+			score = report.Null("components")
+		}
+		t.AddRow(report.Int(gap.K),
+			report.ShownAs(report.Estimate(gap.Below), report.Number(gap.Below.Value)),
+			report.ShownAs(report.Estimate(gap.Above), report.Number(gap.Above.Value)),
+			score, report.Bool(gap.Clear))
+	}
+	answer.Add("clear_gap", "", report.Bool(c.Choice.Clear))
+	answer.AddTable("candidates", t)
+}

@@ -25,7 +25,7 @@ const (
 func Main() int {
 	// A closed pipe becomes an error from Write, so that unfinished files are still removed.
 	signal.Ignore(syscall.SIGPIPE)
-	cmd, err := rootCommand().ExecuteC()
+	cmd, err := Root().ExecuteC()
 	_, started := errors.AsType[failure](err)
 	switch {
 	case err == nil:

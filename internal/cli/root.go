@@ -28,7 +28,8 @@ func register(group string, build func() *cobra.Command) {
 	commands = append(commands, registered{group, build})
 }
 
-func rootCommand() *cobra.Command {
+// Root returns the tree of commands.
+func Root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "circa",
 		Short: "Approximate answers about big data, each with its error bound",

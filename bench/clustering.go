@@ -3,8 +3,9 @@ package main
 import (
 	"bufio"
 	"fmt"
-	"math/rand/v2"
 	"strconv"
+
+	"github.com/circa/circa/generate"
 )
 
 func init() {
@@ -18,11 +19,12 @@ func init() {
 	addRow("graphs/choose-k", chooseK)
 }
 
-// blockModel is a random graph of equal blocks, with its vertices and edges shuffled.
+// blockModel is a random graph of equal blocks, with its vertices shuffled.
 type blockModel struct {
-	name string
+	name     string
+	vertices int
 	// inside and outside are the mean degrees within a block and to the others.
-	vertices, inside, outside int
+	inside, outside float64
 }
 
 const blockCount = 10
@@ -37,22 +39,17 @@ func (m blockModel) job() string { return "cluster graph -k 10, blocks " + m.nam
 
 // files returns the edge list and the true labels.
 func (m blockModel) files(b *bench) (edges, truth string) {
-	random := rand.New(rand.NewPCG(uint64(m.vertices), uint64(m.inside)))
-	names, size := random.Perm(m.vertices), m.vertices/blockCount
+	all, groups, err := generate.Blocks{Vertices: m.vertices, K: blockCount, Inside: m.inside, Outside: m.outside}.All()
+	b.check(err)
 	edges = b.writtenWorkload("blocks-"+m.name+".txt", func(w *bufio.Writer) {
-		for range m.vertices * (m.inside + m.outside) / 2 {
-			u := random.IntN(m.vertices)
-			block := u / size
-			if random.IntN(m.inside+m.outside) >= m.inside {
-				block = (block + 1 + random.IntN(blockCount-1)) % blockCount
-			}
-			fmt.Fprintln(w, names[u], names[block*size+random.IntN(size)])
+		for u, v := range all {
+			fmt.Fprintln(w, u, v)
 		}
 	})
 	truth = b.writtenWorkload("blocks-"+m.name+"-truth.csv", func(w *bufio.Writer) {
 		fmt.Fprintln(w, "vertex,cluster")
-		for u, name := range names {
-			fmt.Fprintf(w, "%d,%d\n", name, u/size)
+		for v, group := range groups {
+			fmt.Fprintf(w, "%d,%d\n", v, group)
 		}
 	})
 	return edges, truth

@@ -1,0 +1,139 @@
+package calibrate
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/distinct"
+	"github.com/circa/circa/frequency"
+)
+
+// keys is the number of different keys in an input, many times what a summary holds.
+func (o Options) keys() int { return int(math.Round(100 / (o.Eps * o.Eps))) }
+
+// loose asks less of the reference methods, which would otherwise hold the whole input.
+func (o Options) loose() Options {
+	o.Eps = min(3*o.Eps, 0.5)
+	return o
+}
+
+func (o Options) distinct(seed uint64) distinct.Options {
+	return distinct.Options{Eps: o.Eps, Confidence: o.Confidence, Seed: seed}
+}
+
+func (o Options) frequency(seed uint64) frequency.Options {
+	return frequency.Options{Eps: o.Eps, Confidence: o.Confidence, Seed: seed}
+}
+
+// slow is the cost of the methods that update every copy for every key.
+const slow = 5
+
+func streamExperiments(o Options) (all []experiment, err error) {
+	size, err := distinct.ThetaSize(o.Eps, o.Confidence)
+	if err != nil {
+		return nil, err
+	}
+	add := func(method string, cost int, trial func(keyStream, uint64) ([]outcome, error), inputs ...keyStream) {
+		for _, s := range inputs {
+			all = append(all, experiment{method, s.name, cost, func(_ context.Context, seed uint64) ([]outcome, error) { return trial(s, seed) }})
+		}
+	}
+	n, few, heavy := o.keys(), o.keys()/40, fewHeavy(max(int(0.9/o.Eps), 2))
+	add("distinct theta", 1, func(s keyStream, seed uint64) ([]outcome, error) {
+		return s.distinctKeys(addKeys(s, distinct.NewTheta, o.distinct(seed)))
+	}, sequential(size).named("the sketch just full"), sequential(size+1).named("one key more"),
+		sequential(size+size/10).named("a tenth more"), sequential(2*size).named("twice as many"), repeated(sequential(n)), allEqual(few))
+	add("distinct linear", 1, func(s keyStream, seed uint64) ([]outcome, error) {
+		return s.distinctKeys(addWeighted(s, distinct.NewLinear, o.distinct(seed)))
+	}, sequential(30), sequential(n), giantKey(n/3), allEqual(few), nearlyAllDeleted(n))
+	add("distinct bjkst", slow, func(s keyStream, seed uint64) ([]outcome, error) {
+		return s.distinctKeys(addKeys(s, distinct.NewBJKST, o.loose().distinct(seed)))
+	}, repeated(sequential(n/2)), allEqual(few))
+	add("distinct ams", slow, func(s keyStream, seed uint64) ([]outcome, error) {
+		return s.distinctKeys(addKeys(s, distinct.NewAMS, distinct.Options{Confidence: o.Confidence, Seed: seed}))
+	}, repeated(sequential(few)), allEqual(few))
+	add("count count-min", 1, o.countMin, sequential(n), giantKey(few), heavy, nearlyAllDeleted(n))
+	add("top misra-gries", slow, o.misraGries, zipf(n), heavy)
+	add("top prefix", slow, o.prefix, zipf(few), heavy, nearlyAllDeleted(few))
+	add("moments buckets", 1, o.moments(frequency.Buckets), sequential(n), giantKey(few), heavy, allEqual(few), nearlyAllDeleted(n))
+	add("moments ams", slow, o.loose().moments(frequency.AMS), sequential(few), fewHeavy(2), nearlyAllDeleted(few))
+	return all, nil
+}
+
+// repeated gives every key twice, so that the number of items is no help as a bound.
+func repeated(s keyStream) keyStream {
+	return s.with(len(s.counts), func(int) int64 { return 1 }).named(s.name + ", twice")
+}
+
+func (s keyStream) distinctKeys(summary interface{ Estimate() bound.Estimate }, err error) ([]outcome, error) {
+	if err != nil {
+		return nil, err
+	}
+	return []outcome{{quantity: "distinct", estimate: summary.Estimate(), truth: s.moment(0)}}, nil
+}
+
+func (o Options) countMin(s keyStream, seed uint64) ([]outcome, error) {
+	sketch, err := addWeighted(s, frequency.NewCountMin, o.frequency(seed))
+	if err != nil {
+		return nil, err
+	}
+	count, err := sketch.Count(keyOf(1))
+	return []outcome{{quantity: "count", estimate: count, truth: s.count(1), scale: s.moment(1)}}, err
+}
+
+const ranked = 5
+
+func (o Options) misraGries(s keyStream, seed uint64) ([]outcome, error) {
+	summary, err := addWeighted(s, frequency.NewMisraGries, o.frequency(seed))
+	if err != nil {
+		return nil, err
+	}
+	return s.ranking(summary.Top(ranked), bound.Proved(0, 0, 0)), nil
+}
+
+func (o Options) prefix(s keyStream, seed uint64) ([]outcome, error) {
+	sketch, err := addWeighted(s, frequency.NewPrefixSketch, o.frequency(seed))
+	if err != nil {
+		return nil, err
+	}
+	ranking, err := sketch.Top(ranked)
+	if err != nil {
+		return nil, err
+	}
+	return s.ranking(ranking, bound.Probable(0, 0, 0, o.Confidence)), nil
+}
+
+// ranking returns the first listed count that does not hold, or else the last, so that a trial holds
+// only if the whole list does, and the bound on the keys left out. The promise is like's if the list is empty.
+func (s keyStream) ranking(r frequency.Ranking, like bound.Estimate) []outcome {
+	worst, unlisted := outcome{quantity: "all counts", estimate: like, scale: s.moment(1)}, slices.Clone(s.counts)
+	for rank, listed := range r.Top {
+		o := worst
+		o.estimate, o.truth = listed.Count, 0
+		if i, err := strconv.Atoi(listed.Key); err == nil && i >= 0 && i < len(unlisted) && string(keyOf(i)) == listed.Key {
+			o.truth, unlisted[i] = s.count(i), 0
+		}
+		if rank == 0 || worst.held() {
+			worst = o
+		}
+	}
+	most := float64(r.UnlistedMax)
+	return []outcome{worst, {
+		quantity: "unlisted_max", estimate: bound.Derive(most, 0, most, like), truth: float64(slices.Max(unlisted)), scale: worst.scale,
+	}}
+}
+
+func (o Options) moments(method frequency.Method) func(keyStream, uint64) ([]outcome, error) {
+	return func(s keyStream, seed uint64) ([]outcome, error) {
+		options := o.frequency(seed)
+		options.Method = method
+		sketch, err := addWeighted(s, frequency.NewSecondMoment, options)
+		if err != nil {
+			return nil, err
+		}
+		return []outcome{{quantity: "f2", estimate: sketch.Estimate(), truth: s.moment(2)}}, nil
+	}
+}

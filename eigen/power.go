@@ -1,0 +1,220 @@
+package eigen
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/internal/tall"
+	"github.com/circa/circa/matrix"
+)
+
+// PowerOptions configures [Power]. The zero value asks for λ₁ of a positive semidefinite matrix.
+type PowerOptions struct {
+	// K is the number of eigenvalues. Zero means 1.
+	K int
+	// Smallest asks for the lowest eigenvalues, not the highest.
+	Smallest bool
+	// Shift is a bound on the other end of the spectrum, such as Gershgorin's: no eigenvalue is below it,
+	// or above it if Smallest. The method runs on the semidefinite ±(A − Shift·I).
+	Shift float64
+	// Eps is the error relative to an eigenvalue's distance from Shift.
+	Eps        float64
+	Confidence float64
+	// Steps, if not zero, replaces the number of steps that Eps needs.
+	Steps int
+	// Start, if it has columns, replaces the random starts: column i for the i-th eigenvalue, and the last
+	// for any after it. Chance then plays no part, and only the inner end of an interval is known.
+	Start matrix.Dense[float64]
+	// Deflate has orthonormal eigenvectors in its columns, which are left out.
+	Deflate matrix.Dense[float64]
+	// Trace sees the start and each step of one copy.
+	Trace func(PowerStep)
+	Seed  uint64
+}
+
+// PowerStep is one iterate of the power method.
+type PowerStep struct {
+	// Index counts eigenvalues from 0. Step is 0 for the start.
+	Index, Step int
+	// Vector has length 1, and is orthogonal to the eigenvectors found before.
+	Vector []float64
+	// Quotient is the Rayleigh quotient of Vector for the matrix itself, without the shift.
+	Quotient float64
+}
+
+// PowerResult is what the power method found, and what that took.
+type PowerResult struct {
+	Result
+	// Each eigenvalue is the best of Copies independent runs of Steps steps.
+	Steps, Copies int
+}
+
+// Power is the classical power method: from a random ±1 vector, multiply and normalise, and take the
+// Rayleigh quotient. Each further eigenvalue is found in the same way, orthogonally to the vectors before.
+//
+// The inner end of an interval is a Ritz value. The outer end is the bound of [PowerError], which holds
+// with the stated confidence even though the earlier vectors are inexact, by interlacing.
+func Power(ctx context.Context, op matrix.Operator, opt PowerOptions) (PowerResult, error) {
+	m, err := newPowerMethod(op, opt)
+	if err != nil {
+		return PowerResult{}, err
+	}
+	out := PowerResult{Steps: m.steps, Copies: m.copies}
+	for index := range m.K {
+		quotient, err := m.findNext(ctx, index)
+		if err != nil {
+			return PowerResult{}, err
+		}
+		estimate, err := m.estimate(quotient)
+		if err != nil {
+			return PowerResult{}, err
+		}
+		out.Values = append(out.Values, estimate)
+	}
+	out.Vectors, out.Products = m.found().Clone(), m.products
+	tall.FixSigns(out.Vectors)
+	return out, nil
+}
+
+// powerMethod iterates with far·I less the problem's matrix.
+type powerMethod struct {
+	*problem
+	far, confidence float64
+	steps, copies   int
+	trace           func(PowerStep)
+	known           block // Deflate, and then the vectors found
+	images          block // the matrix times the vectors found
+}
+
+func newPowerMethod(op matrix.Operator, opt PowerOptions) (*powerMethod, error) {
+	eps := cmp.Or(opt.Eps, DefaultPowerEps)
+	p, err := newProblem(op, Options{K: opt.K, Smallest: opt.Smallest, Eps: eps, Start: opt.Start, Deflate: opt.Deflate, Seed: opt.Seed})
+	if err != nil {
+		return nil, err
+	}
+	if math.IsNaN(opt.Shift) || math.IsInf(opt.Shift, 0) {
+		return nil, fmt.Errorf("the shift is %v; it must be finite", opt.Shift)
+	}
+	if opt.Steps < 0 || opt.Steps > MaxPowerSteps {
+		return nil, fmt.Errorf("the number of steps is %d; it must lie between 1 and %d", opt.Steps, MaxPowerSteps)
+	}
+	m := &powerMethod{problem: p, far: opt.Shift * p.factor, steps: opt.Steps, trace: opt.Trace, known: p.Deflate, images: block{Rows: p.n}}
+	m.Norm = max(m.Norm, math.Abs(m.far))
+	if m.copies, err = PowerCopies(opt.Confidence); err != nil {
+		return nil, err
+	}
+	m.confidence = cmp.Or(opt.Confidence, bound.DefaultConfidence)
+	if p.Start.Cols > 0 {
+		m.copies = 1
+	}
+	if m.steps == 0 {
+		m.steps, err = PowerSteps(p.n, eps)
+	}
+	return m, err
+}
+
+func (m *powerMethod) found() block { return tall.Columns(m.known, m.Deflate.Cols, m.known.Cols) }
+
+// starts returns one start in each column, of length 1 and orthogonal to the known vectors.
+func (m *powerMethod) starts(index int) (block, error) {
+	x := matrix.NewDense[float64](m.n, m.copies)
+	if m.Start.Cols > 0 {
+		column := min(index, m.Start.Cols-1)
+		matrix.Copy(x, tall.Columns(m.Start, column, column+1))
+		if m.normalize(x) != nil {
+			return block{}, fmt.Errorf("the start for eigenvalue %d is zero, or lies along the eigenvectors before it", index+1)
+		}
+		return x, nil
+	}
+	for i := range x.Data {
+		x.Data[i] = float64(2*m.random.IntN(2) - 1)
+	}
+	// A start that lies along the known vectors has failed already, so any other can take its place.
+	for lost := m.normalize(x); lost != nil; lost = m.normalize(x) {
+		for _, j := range lost {
+			tall.Randomize(tall.Columns(x, j, j+1), m.random)
+		}
+	}
+	return x, nil
+}
+
+// normalize makes each column orthogonal to the known vectors and of length 1.
+// It returns the columns of which nothing but rounding is left.
+func (m *powerMethod) normalize(x block) (lost []int) {
+	before := tall.Norms(x)
+	tall.ProjectOut(x, m.known)
+	tall.ProjectOut(x, m.known)
+	factors := tall.Norms(x)
+	for j, length := range factors {
+		if factors[j] = 1 / length; !(length > 1e-14*before[j]) {
+			lost, factors[j] = append(lost, j), 0
+		}
+	}
+	tall.ScaleColumns(x, factors)
+	return lost
+}
+
+var errShift = errors.New("the power method needs a semidefinite matrix, and the shift does not make it one")
+
+// findNext runs all copies, adds the best vector to those known, and returns its Rayleigh quotient.
+func (m *powerMethod) findNext(ctx context.Context, index int) (float64, error) {
+	x, err := m.starts(index)
+	if err != nil {
+		return 0, err
+	}
+	next, fars := matrix.NewDense[float64](m.n, m.copies), slices.Repeat([]float64{m.far}, m.copies)
+	for step := 0; ; step++ {
+		if err := m.report(ctx); err != nil {
+			return 0, err
+		}
+		m.apply(next, x)
+		_, quotients := tall.Residuals(next, x, fars)
+		floats.AddConst(m.far, quotients)
+		m.Norm = max(m.Norm, floats.Norm(quotients, math.Inf(1)))
+		if floats.HasNaN(quotients) || math.IsInf(m.Norm, 0) {
+			return 0, errNotFinite
+		} else if slices.Max(quotients) > m.far+1e-9*m.Norm {
+			return 0, errShift
+		}
+		if m.trace != nil {
+			m.trace(PowerStep{index, step, tall.Columns(x, 0, 1).Clone().Data, quotients[0]/m.factor + 0})
+		}
+		if step == m.steps {
+			best := floats.MinIdx(quotients)
+			m.known = tall.Join(m.known, tall.Columns(x, best, best+1))
+			return quotients[best], nil
+		}
+		floats.Scale(-1, next.Data)
+		// A vector that the matrix sends to zero is an eigenvector, and stays.
+		for _, j := range m.normalize(next) {
+			matrix.Copy(tall.Columns(next, j, j+1), tall.Columns(x, j, j+1))
+		}
+		x, next = next, x
+	}
+}
+
+// estimate gives the interval for the vector last found. Its own quotient can overshoot when
+// the earlier vectors are inexact, so the inner end is the last Ritz value of them all.
+func (m *powerMethod) estimate(quotient float64) (bound.Estimate, error) {
+	found := m.found()
+	m.images = tall.Join(m.images, m.times(tall.Columns(found, found.Cols-1, found.Cols)))
+	values, _, err := m.decompose(tall.Inner(found, m.images))
+	if err != nil {
+		return bound.Estimate{}, err
+	}
+	rounding := m.rounding() * math.Sqrt(float64(found.Cols)+float64(m.n)/1024)
+	inner, outer := (values[len(values)-1]+rounding)/m.factor, math.Inf(-1)/m.factor
+	value := quotient/m.factor + 0
+	if m.Start.Cols > 0 {
+		return bound.Proved(value, min(inner, outer), max(inner, outer)), nil
+	}
+	outer = (m.far - (max(m.far-quotient, 0)+rounding)/(1-PowerError(m.n, m.steps))) / m.factor
+	return bound.Probable(value, min(inner, outer), max(inner, outer), m.confidence), nil
+}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/circa/circa/bound"
 	"github.com/circa/circa/internal/dense"
+	"github.com/circa/circa/internal/limit"
 	"github.com/circa/circa/internal/tall"
 	"github.com/circa/circa/matrix"
 	"github.com/circa/circa/progress"
@@ -34,6 +35,9 @@ func Certify(ctx context.Context, a, vectors matrix.Dense[float64], opt Options)
 		return nil, fmt.Errorf("there are %d vectors; there must be between 1 and %d", vectors.Cols, a.Rows)
 	}
 	if err := checkVectors("vectors", vectors, a.Rows); err != nil {
+		return nil, err
+	}
+	if err := limit.Memory(16*float64(a.Rows)*float64(a.Rows), "the proof"); err != nil {
 		return nil, err
 	}
 	c := newCertificate(a, vectors, opt.Smallest)

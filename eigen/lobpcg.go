@@ -121,14 +121,16 @@ func (d *descent) measureResiduals() []float64 {
 	return residuals
 }
 
-// active lists the columns that are still worth improving: the last at least.
+// active lists the columns that are still worth improving, and at least one. A guard column only
+// has to be told apart from those wanted.
 func (d *descent) active(residuals []float64) (columns []int) {
-	radius := tall.Radii(d.values, residuals[:d.K])
-	for j, residual := range residuals {
-		if j < d.K {
-			residual = radius[j]
+	for j, radius := range tall.Radii(d.values, residuals[:d.K]) {
+		if radius > d.tolerance(d.values[j])/2 || d.beneathRounding(d.values[j]) || j == d.K-1 {
+			columns = append(columns, j)
 		}
-		if value := d.values[j]; residual > d.tolerance(value)/2 || d.beneathRounding(value) || j == len(residuals)-1 {
+	}
+	for j := d.K; j < len(residuals); j++ {
+		if residuals[j] > max((d.values[j]-d.values[d.K-1])/10, d.tolerance(d.values[j])/2) {
 			columns = append(columns, j)
 		}
 	}

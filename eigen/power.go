@@ -114,6 +114,9 @@ func newPowerMethod(op matrix.Operator, opt PowerOptions) (*powerMethod, error) 
 	if p.Start.Cols > 0 {
 		m.copies = 1
 	}
+	if err := p.fits(2*m.copies + 4*p.K); err != nil {
+		return nil, err
+	}
 	if m.steps == 0 {
 		m.steps, err = PowerSteps(p.n, eps)
 	}

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/circa/circa/internal/dense"
+	"github.com/circa/circa/internal/limit"
 	"github.com/circa/circa/internal/tall"
 	"github.com/circa/circa/matrix"
 )
@@ -39,6 +41,9 @@ func (p *problem) solve(ctx context.Context) (pairs, error) {
 	if free <= max(smallSize, 5*wanted+8*max(p.Block, p.Start.Cols)) {
 		return p.outright(ctx)
 	}
+	if err := p.fits(4*wanted + p.Deflate.Cols); err != nil {
+		return pairs{}, err
+	}
 	mayFallBack := p.MaxProducts == 0 && p.n <= fallbackSize
 	if mayFallBack {
 		p.MaxProducts = 3 * p.n
@@ -46,6 +51,8 @@ func (p *problem) solve(ctx context.Context) (pairs, error) {
 	iterate, budget := p.lanczosWithRepeats, 2000*(wanted+50)
 	if p.Preconditioner != nil {
 		iterate, budget = p.lobpcg, 2000*(wanted+2)
+	} else if wanted == 1 && p.Start.Cols == 0 {
+		iterate = p.single
 	}
 	p.MaxProducts = cmp.Or(p.MaxProducts, budget)
 	found, err := iterate(ctx)
@@ -53,6 +60,11 @@ func (p *problem) solve(ctx context.Context) (pairs, error) {
 		return p.outright(ctx)
 	}
 	return found, err
+}
+
+// fits refuses a search that needs more vectors than memory holds.
+func (p *problem) fits(vectors int) error {
+	return limit.Memory(8*float64(p.n)*float64(vectors), fmt.Sprintf("finding %d eigenvalues of a matrix with %d rows", p.K, p.n))
 }
 
 // Explicit writes an operator out as a matrix.
@@ -74,6 +86,9 @@ func Explicit(op matrix.Operator) matrix.Dense[float64] {
 // outright decomposes the whole matrix, with the deflated vectors moved past the far end of its spectrum.
 func (p *problem) outright(ctx context.Context) (pairs, error) {
 	if err := p.report(ctx); err != nil {
+		return pairs{}, err
+	}
+	if err := p.fits(4 * p.n); err != nil {
 		return pairs{}, err
 	}
 	a := Explicit(p.op)

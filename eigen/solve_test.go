@@ -121,6 +121,20 @@ func TestSolveFindsEveryCopy(t *testing.T) {
 	}
 }
 
+func TestOneEigenvalueFromEitherEnd(t *testing.T) {
+	for name, d := range spectra(300) {
+		for _, smallest := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, smallest), func(t *testing.T) {
+				got, err := eigen.Solve(t.Context(), d, eigen.Options{Smallest: smallest, MaxProducts: 1e5})
+				if err != nil {
+					t.Fatal(err)
+				}
+				checkIntervals(t, got.Values, d.fromEnd(smallest), bound.Residual, 1e-12*d.norm())
+			})
+		}
+	}
+}
+
 func TestSixCopiesByDefault(t *testing.T) {
 	d := repeated(500, 6)
 	got, err := eigen.Solve(t.Context(), d, eigen.Options{K: 6})

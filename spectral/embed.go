@@ -8,6 +8,7 @@ import (
 
 	"github.com/circa/circa/eigen"
 	"github.com/circa/circa/graph"
+	"github.com/circa/circa/internal/limit"
 	"github.com/circa/circa/internal/rng"
 	"github.com/circa/circa/internal/tall"
 	"github.com/circa/circa/matrix"
@@ -46,6 +47,9 @@ func Embed(ctx context.Context, g *graph.Graph, opt EmbedOptions) (Embedding, er
 	}
 	if !(opt.Tau >= 0) || math.IsInf(opt.Tau, 0) {
 		return Embedding{}, fmt.Errorf("tau is %v; it must be finite and not negative", opt.Tau)
+	}
+	if err := limit.Memory(20*float64(g.Vertices())*float64(opt.K), "the embedding"); err != nil {
+		return Embedding{}, err
 	}
 	tau := cmp.Or(opt.Tau, g.TotalVolume()/float64(g.Vertices()), 1)
 	if g.Vertices() > smallGraph && g.Edges() > 0 {

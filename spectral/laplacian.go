@@ -100,15 +100,24 @@ func (l *laplacian) uncertainty() float64 {
 }
 
 func compensatedSum(values []float64) float64 {
-	var sum, lost float64
+	var sum accumulator
 	for _, value := range values {
-		next := sum + value
-		part := next - sum
-		lost += (sum - (next - part)) + (value - part)
-		sum = next
+		sum.add(value)
 	}
-	return sum + lost
+	return sum.value()
 }
+
+// accumulator is a sum that keeps what rounding takes from it, so that light weights survive beside heavy ones.
+type accumulator struct{ sum, lost float64 }
+
+func (a *accumulator) add(value float64) {
+	next := a.sum + value
+	part := next - a.sum
+	a.lost += (a.sum - (next - part)) + (value - part)
+	a.sum = next
+}
+
+func (a *accumulator) value() float64 { return a.sum + a.lost }
 
 // explicit writes the matrix out, with its two triangles exactly equal.
 func (l *laplacian) explicit() block {

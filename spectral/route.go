@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/bits"
+	"slices"
 
 	"github.com/circa/circa/bound"
 	"github.com/circa/circa/eigen"
@@ -15,7 +17,7 @@ import (
 const (
 	// roughEps is the tolerance for an eigenvalue that was asked for only as an extra.
 	roughEps = 0.2
-	// Graphs of at most sparseDegree mean degree have small gaps, whatever their shape.
+	// A graph of at most sparseDegree mean degree is worth a search to see whether it is a mesh.
 	sparseDegree = 7
 	// Below these eigenvalues, multigrid beats the filter and Lanczos.
 	filterLimit, lanczosLimit = 0.01, 0.05
@@ -28,13 +30,14 @@ type search struct {
 	*laplacian
 	null, start  block
 	count, extra int
+	extraIfCheap bool
 	eps          float64
 	seed         uint64
 }
 
 // solve picks a route: polynomials of the matrix where the eigenvalues are large, multigrid where they are small.
 func (s search) solve(ctx context.Context) (eigen.Result, error) {
-	if !s.normalized || s.Size() <= ProofLimit || 2*s.g.Edges() <= sparseDegree*s.Size() {
+	if !s.normalized || s.Size() <= ProofLimit || s.meshLike() {
 		return s.preconditioned(ctx)
 	}
 	f := newFilter(s.g, 0, s.count+s.extra, s.null, s.start, rng.New(s.seed, "filter"))
@@ -52,6 +55,11 @@ func (s search) solve(ctx context.Context) (eigen.Result, error) {
 		return s.preconditioned(ctx)
 	}
 	return s.lanczos(ctx)
+}
+
+// meshLike reports whether the graph is sparse and far wider than an expander, so that its gaps must be small.
+func (s search) meshLike() bool {
+	return 2*s.g.Edges() <= sparseDegree*s.Size() && int(slices.Max(depths(s.g))) > 3*bits.Len(uint(s.Size()))
 }
 
 // options asks for half the tolerance on each side of a value.
@@ -72,7 +80,11 @@ func (s search) preconditioned(ctx context.Context) (found eigen.Result, err err
 }
 
 func (s search) lanczos(ctx context.Context) (eigen.Result, error) {
-	return eigen.Solve(ctx, s.g.NormalizedLaplacian(), s.options())
+	opt := s.options()
+	if s.extraIfCheap {
+		opt.Extra = 0
+	}
+	return eigen.Solve(ctx, s.g.NormalizedLaplacian(), opt)
 }
 
 // runFilter iterates until the tolerance is met, or it is clear which route should take over.

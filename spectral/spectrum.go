@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"github.com/circa/circa/bound"
+	"github.com/circa/circa/eigen"
 	"github.com/circa/circa/graph"
+	"github.com/circa/circa/internal/limit"
 	"github.com/circa/circa/internal/tall"
 	"github.com/circa/circa/matrix"
 )
@@ -26,6 +28,26 @@ const (
 	smallGraph = 200
 )
 
+// Method names an algorithm. The empty Method is Auto.
+type Method string
+
+const (
+	// Auto is the fastest way to an eigenvalue, and the best cut that can be found quickly.
+	Auto Method = "auto"
+	// Power is the classical power method for eigenvalues.
+	Power Method = "power"
+	// Sweep is the classical sweep cut along the second eigenvector.
+	Sweep Method = "sweep"
+)
+
+// check refuses a method other than Auto and the reference one.
+func (m Method) check(reference Method) error {
+	if m != "" && m != Auto && m != reference {
+		return fmt.Errorf("unknown method %q; it must be %s or %s", m, Auto, reference)
+	}
+	return nil
+}
+
 // SpectrumOptions configures [Eigenvalues].
 type SpectrumOptions struct {
 	// K is the number of eigenvalues, counting λ₁ = 0.
@@ -42,6 +64,17 @@ type SpectrumOptions struct {
 	// Start, if it has columns, is the Vectors of an earlier Spectrum or Embedding of the graph.
 	Start matrix.Dense[float64]
 	Seed  uint64
+
+	// Method is Auto or Power. For Power, Eps (0.2 if zero) is relative to an eigenvalue's distance from
+	// the top of the spectrum, and Start has the start vectors, as in [eigen.PowerOptions].
+	Method Method
+	// Confidence, Steps and Trace serve Power alone. Trace counts eigenvalues from 0, zeros included.
+	Confidence float64
+	Steps      int
+	Trace      func(eigen.PowerStep)
+
+	// extraIfCheap lets a route that is much faster without the extra pairs leave them out.
+	extraIfCheap bool
 }
 
 // Spectrum is the bottom of the spectrum of a Laplacian.
@@ -56,6 +89,12 @@ type Spectrum struct {
 
 // Eigenvalues returns the smallest eigenvalues of a Laplacian, repeats included, and their eigenvectors.
 func Eigenvalues(ctx context.Context, g *graph.Graph, opt SpectrumOptions) (Spectrum, error) {
+	if err := opt.Method.check(Power); err != nil {
+		return Spectrum{}, err
+	}
+	if opt.Method == Power {
+		opt.Eps = cmp.Or(opt.Eps, eigen.DefaultPowerEps)
+	}
 	opt.K, opt.Eps = cmp.Or(opt.K, min(DefaultK, g.Vertices())), cmp.Or(opt.Eps, DefaultEps)
 	if err := checkRequest(g, opt.K, opt.Eps, opt.Start); err != nil {
 		return Spectrum{}, err
@@ -90,6 +129,9 @@ func checkRequest(g *graph.Graph, k int, eps float64, start block) error {
 func (l *laplacian) spectrum(ctx context.Context, opt SpectrumOptions) (Spectrum, error) {
 	total := min(opt.K+opt.Extra, l.Size())
 	zeros := min(l.components.Count(), total)
+	if err := limit.Memory(16*float64(l.Size())*float64(total), fmt.Sprintf("finding %d eigenvectors", total)); err != nil {
+		return Spectrum{}, err
+	}
 	out := Spectrum{
 		Values:     slices.Repeat([]bound.Estimate{bound.Exactly(0)}, zeros),
 		Vectors:    l.nullVectors(zeros),
@@ -98,19 +140,11 @@ func (l *laplacian) spectrum(ctx context.Context, opt SpectrumOptions) (Spectrum
 	if zeros == total {
 		return out, nil
 	}
-	s := search{laplacian: l, null: out.Vectors, count: opt.K - zeros, eps: opt.Eps, seed: opt.Seed}
-	if s.count < 1 {
-		s.count, s.eps = 1, max(s.eps, roughEps)
+	solve := l.auto
+	if opt.Method == Power {
+		solve = l.power
 	}
-	s.extra = total - zeros - s.count
-	if opt.Start.Cols > zeros {
-		s.start = tall.Columns(opt.Start, zeros, opt.Start.Cols)
-	}
-	solve := s.solve
-	if l.Size() <= ProofLimit && !opt.SkipProof {
-		solve = s.prove
-	}
-	found, err := solve(ctx)
+	found, err := solve(ctx, out.Vectors, total-zeros, opt)
 	if err != nil {
 		return Spectrum{}, err
 	}
@@ -119,6 +153,38 @@ func (l *laplacian) spectrum(ctx context.Context, opt SpectrumOptions) (Spectrum
 	}
 	out.Vectors = tall.Join(out.Vectors, found.Vectors)
 	return out, nil
+}
+
+// auto finds the count eigenpairs that follow the null vectors.
+func (l *laplacian) auto(ctx context.Context, null block, count int, opt SpectrumOptions) (eigen.Result, error) {
+	s := search{laplacian: l, null: null, count: opt.K - null.Cols, eps: opt.Eps, seed: opt.Seed, extraIfCheap: opt.extraIfCheap}
+	if s.count < 1 {
+		s.count, s.eps = 1, max(s.eps, roughEps)
+	}
+	s.extra = count - s.count
+	if opt.Start.Cols > null.Cols {
+		s.start = tall.Columns(opt.Start, null.Cols, opt.Start.Cols)
+	}
+	if l.Size() <= ProofLimit && !opt.SkipProof {
+		return s.prove(ctx)
+	}
+	return s.solve(ctx)
+}
+
+// power is auto by the power method on norm·I less the Laplacian.
+func (l *laplacian) power(ctx context.Context, null block, count int, opt SpectrumOptions) (eigen.Result, error) {
+	var trace func(eigen.PowerStep)
+	if opt.Trace != nil {
+		trace = func(step eigen.PowerStep) {
+			step.Index += null.Cols
+			opt.Trace(step)
+		}
+	}
+	found, err := eigen.Power(ctx, l, eigen.PowerOptions{
+		K: count, Smallest: true, Shift: l.norm, Eps: opt.Eps, Confidence: opt.Confidence,
+		Steps: opt.Steps, Start: opt.Start, Deflate: null, Trace: trace, Seed: opt.Seed,
+	})
+	return found.Result, err
 }
 
 // clamp narrows an interval to where all eigenvalues lie.

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/circa/circa/bound"
 )
 
@@ -20,18 +22,19 @@ type Gap struct {
 }
 
 const (
+	// Lookahead is how many eigenvalues past λ_k RankGaps needs to judge k well.
+	Lookahead = 5
+
 	// A clear gap is clearScore times the usual step, and raises the eigenvalue by a factor of clearRatio.
 	clearScore = 3
 	clearRatio = 1.05
-	// neighborhood is how many steps on each side say what is usual.
-	neighborhood = 4
 )
 
 // RankGaps ranks each k ≥ 2 that ascending eigenvalues, from λ₁ on, can speak for: clear gaps first, and
-// then by score. It goes by the values, so these should have converged, and reach some way past any k of interest.
+// then by score. It goes by the values, not by the ends of their intervals.
 //
 // Steps are measured between square roots, which are evenly spaced on a path and draw closer together on any
-// other shape without clusters. Repeated eigenvalues, as symmetry makes them, count as one.
+// other shape without clusters.
 func RankGaps(values []bound.Estimate) []Gap {
 	steps := make([]float64, max(len(values)-1, 0))
 	for i := range steps {
@@ -46,7 +49,7 @@ func RankGaps(values []bound.Estimate) []Gap {
 		case gap.Below.High == 0:
 			gap.Score = math.Inf(1)
 		case steps[k-1] > 0:
-			gap.Score = steps[k-1] / usualStep(values, steps, k)
+			gap.Score = steps[k-1] / usualStep(steps, k)
 		}
 		gap.Clear = gap.Score >= clearScore && gap.Above.Value >= clearRatio*gap.Below.Value
 		gaps = append(gaps, gap)
@@ -63,18 +66,18 @@ func RankGaps(values []bound.Estimate) []Gap {
 	return gaps
 }
 
-// usualStep is the largest of the steps that follow the k-th. With too few of those, it is the mean of all before.
-func usualStep(values []bound.Estimate, steps []float64, k int) float64 {
-	usual := 0.0
-	after := steps[k:min(k+neighborhood, len(steps))]
-	if len(after) > 0 {
-		usual = slices.Max(after)
+// usualStep is the largest of the steps that follow the k-th, or the second largest of those between
+// λ₂ and λ_k: one large step before it may be a coarser grouping. With few after it, their mean counts too.
+func usualStep(steps []float64, k int) float64 {
+	after := steps[k:min(k+2*Lookahead, len(steps))]
+	usual := slices.Max(append([]float64{1e-8 * steps[k-1]}, after...))
+	if before := slices.Sorted(slices.Values(steps[1 : k-1])); len(before) >= 2 {
+		usual = max(usual, before[len(before)-2])
 	}
-	mean := math.Sqrt(max(values[k-1].Value, 0)) / float64(k-1)
-	if len(after) == neighborhood {
-		mean /= 4
+	if len(after) < Lookahead-1 {
+		usual = max(usual, floats.Sum(steps[:k-1])/float64(k-1))
 	}
-	return max(usual, mean, 1e-8*steps[k-1])
+	return usual
 }
 
 // SuggestK returns the k at which RankGaps finds a clear gap, the clearest first. Often there is none.

@@ -1,0 +1,179 @@
+package spectral
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/graph"
+)
+
+// CutOptions configures [FindCut].
+type CutOptions struct {
+	// Method is Auto or Sweep. Auto is never worse than Sweep.
+	Method Method
+	// MinBalance, from 0 to ½, is the least share of the graph's volume that each side must have.
+	MinBalance float64
+	// Eps is the width of λ₂'s interval, relative to λ₂.
+	Eps float64
+	// Vector, if given, has a value for each vertex, and is swept in place of D^(−½)f₂. It implies Sweep.
+	Vector []float64
+	// Trace sees each prefix of the classical sweep.
+	Trace func(SweepStep)
+	Seed  uint64
+}
+
+// Cut is a division of a graph in two, and how far from the best one it can be.
+type Cut struct {
+	// Set marks the side of less volume, which has Size vertices.
+	Set  []bool
+	Size int
+	// Volume is that of Set, and Conductance is CutWeight over Volume.
+	Volume, CutWeight, Conductance float64
+	// Lambda2 is the second smallest eigenvalue of the normalised Laplacian.
+	Lambda2 bound.Estimate
+	// CheegerConstant is the least conductance of any set, balanced or not.
+	// It is at least λ₂/2, and at most that of the best set seen.
+	CheegerConstant bound.Estimate
+	// Components counts the graph's connected components. With more than one, the Cheeger constant is 0.
+	Components int
+}
+
+// FindCut returns a set of low conductance. Without MinBalance or Vector, that is at most √(2λ₂).
+func FindCut(ctx context.Context, g *graph.Graph, opt CutOptions) (Cut, error) {
+	opt.Eps = cmp.Or(opt.Eps, DefaultEps)
+	if err := opt.check(g); err != nil {
+		return Cut{}, err
+	}
+	l := newLaplacian(g, Normalized)
+	out := Cut{Components: l.components.Count(), Lambda2: bound.Exactly(0), CheegerConstant: bound.Exactly(0)}
+	// The allowance lets a cut of exactly the balance asked for pass.
+	m := improver{g, opt.MinBalance * g.TotalVolume() * (1 - 1e-12)}
+	var found candidate
+	var err error
+	switch {
+	case out.Components == 1:
+		found, err = out.cutConnected(ctx, l, m, opt)
+	case opt.Vector != nil:
+		found = m.measure(sweep(g, opt.Vector, m.leastVolume, opt.Trace).set)
+	default:
+		found, err = m.cutComponents(ctx, l.components, opt)
+	}
+	if err != nil {
+		return Cut{}, err
+	}
+	if found.set == nil {
+		return Cut{}, fmt.Errorf("no cut was found with %v of the volume on each side; ask for less balance", opt.MinBalance)
+	}
+	out.Set, out.Conductance = found.set, found.conductance
+	out.Volume, out.CutWeight = g.Volume(found.set), g.CutWeight(found.set)
+	for _, inside := range out.Set {
+		out.Size += index(inside)
+	}
+	return out, nil
+}
+
+func (opt CutOptions) check(g *graph.Graph) error {
+	if err := cmp.Or(opt.Method.check(Sweep), checkRequest(g, 1, opt.Eps, block{})); err != nil {
+		return err
+	}
+	switch {
+	case g.Vertices() < 2:
+		return errors.New("a cut needs at least two vertices")
+	case !(opt.MinBalance >= 0 && opt.MinBalance <= 0.5):
+		return fmt.Errorf("the balance is %v; it must lie between 0 and 0.5", opt.MinBalance)
+	case opt.Vector == nil:
+		return nil
+	case opt.Method == Auto:
+		return errors.New("a given vector serves only the sweep method")
+	case len(opt.Vector) != g.Vertices():
+		return fmt.Errorf("the vector has %d values; the graph has %d vertices", len(opt.Vector), g.Vertices())
+	}
+	return block{Rows: len(opt.Vector), Cols: 1, Stride: 1, Data: opt.Vector}.Validate()
+}
+
+// cutConnected also sets λ₂ and the Cheeger constant.
+func (c *Cut) cutConnected(ctx context.Context, l *laplacian, m improver, opt CutOptions) (candidate, error) {
+	// Sweep asks for the same vectors as Auto, so that both start from one f₂ where λ₂ is repeated.
+	extra := 3
+	if l.g.Edges() <= thoroughEdges {
+		extra = 6
+	}
+	spectrum, err := l.spectrum(ctx, SpectrumOptions{K: 2, Extra: extra, Eps: opt.Eps, Seed: opt.Seed, extraIfCheap: true})
+	if err != nil {
+		return candidate{}, err
+	}
+	functions, repeats := l.functions(spectrum)
+	if opt.Vector != nil {
+		functions[0] = opt.Vector
+	}
+	found := m.measure(sweep(l.g, functions[0], m.leastVolume, opt.Trace).set)
+	seen := math.Inf(1)
+	if opt.MinBalance > 0 {
+		seen = improver{g: l.g}.measure(sweep(l.g, functions[0], 0, nil).set).conductance
+	}
+	if opt.Method != Sweep && opt.Vector == nil {
+		if found, err = m.improve(ctx, found, functions, repeats); err != nil {
+			return candidate{}, err
+		}
+	}
+	c.Lambda2, seen = spectrum.Values[1], min(seen, found.conductance)
+	high := min(seen*(1+2*sumError(l.g)), math.Sqrt(2*c.Lambda2.High)*(1+2*unit))
+	c.CheegerConstant = bound.Derive(seen, c.Lambda2.Low/2, high, c.Lambda2)
+	return found, nil
+}
+
+// functions returns D^(−½)f for each eigenvector f after the first, and how many are for nearly the same eigenvalue.
+func (l *laplacian) functions(s Spectrum) (functions [][]float64, repeats int) {
+	for j := 1; j < s.Vectors.Cols; j++ {
+		f := make([]float64, l.Size())
+		for v, scale := range l.scale {
+			f[v] = scale * s.Vectors.Data[v*s.Vectors.Stride+j]
+		}
+		functions = append(functions, f)
+		repeats += index(s.Values[j].Value <= 1.25*s.Values[1].Value)
+	}
+	return functions, repeats
+}
+
+// cutComponents deals whole components to the two sides. If that is not balanced enough, it cuts the heaviest first.
+func (m improver) cutComponents(ctx context.Context, components graph.Components, opt CutOptions) (candidate, error) {
+	volumes := make([]float64, components.Count())
+	for v, c := range components.Of {
+		volumes[c] += m.g.Degrees()[v]
+	}
+	order := ascending(volumes)
+	slices.Reverse(order)
+	heaviest := components.Set(int(order[0]))
+	deal := func(set []bool) candidate {
+		inside := m.g.Volume(set)
+		sides, chosen := [2]float64{volumes[order[0]] - inside, inside}, make([]bool, len(volumes))
+		for i, c := range order[1:] {
+			// The second heaviest starts the set, even if it is an isolated vertex.
+			chosen[c] = sides[1] < sides[0] || i == 0 && inside == 0
+			sides[index(chosen[c])] += volumes[c]
+		}
+		for v, c := range components.Of {
+			set[v] = set[v] || chosen[c]
+		}
+		return m.measure(set)
+	}
+	if found := deal(make([]bool, len(heaviest))); found.set != nil {
+		return found, nil
+	}
+	sub, original := m.g.Subgraph(heaviest)
+	opt.Trace = nil
+	within, err := FindCut(ctx, sub, opt)
+	if err != nil {
+		return candidate{}, err
+	}
+	set := make([]bool, len(heaviest))
+	for v, inside := range within.Set {
+		set[original[v]] = inside
+	}
+	return deal(set), nil
+}

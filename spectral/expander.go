@@ -1,0 +1,157 @@
+package spectral
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/eigen"
+	"github.com/circa/circa/graph"
+)
+
+// ExpanderOptions configures [Expander].
+type ExpanderOptions struct {
+	// Eps is the width of an eigenvalue's interval, relative to the eigenvalue.
+	Eps float64
+	// X and Y, if given, mark two sets of vertices for the mixing lemma. They may overlap.
+	X, Y []bool
+	Seed uint64
+}
+
+// Expansion says how much a graph resembles a random one, and what follows from that.
+type Expansion struct {
+	// Lambda is λ, the largest |1 − λᵢ| over i ≥ 2. It is small for an expander,
+	// and 1 for a graph that is bipartite or disconnected.
+	Lambda bound.Estimate
+	// Lambda2 and LambdaMax are the eigenvalues of 𝓛 that λ comes from.
+	Lambda2, LambdaMax bound.Estimate
+	// IndependentVolume is the largest volume of a set with no edge inside. Its value and low end
+	// are those of IndependentSet, and its high end is (1 − 1/λₙ)·vol G.
+	IndependentVolume bound.Estimate
+	IndependentSet    []bool
+	// ChromaticNumber is the fewest colours that leave no edge within one. Its value and high end
+	// are those of Colors, and its low end is λₙ/(λₙ − 1) or the size of a clique.
+	ChromaticNumber bound.Estimate
+	Colors          []int32
+	// Mixing is nil unless two sets were given.
+	Mixing  *Mixing
+	Notices []string
+}
+
+// Mixing is the expander mixing lemma for two sets: |Edges − Expected| ≤ Bound.
+type Mixing struct {
+	// Edges is the weight of the ordered pairs from X to Y, so an edge within both counts twice.
+	Edges float64
+	// Expected is vol X · vol Y / vol G.
+	Expected float64
+	// Bound is λ·√(vol X · vol Y), with the high end of λ.
+	Bound float64
+}
+
+var errNoEdges = errors.New("the graph has no edges")
+
+// Expander measures a graph's spectral expansion, and bounds its independent sets and colourings.
+func Expander(ctx context.Context, g *graph.Graph, opt ExpanderOptions) (out Expansion, err error) {
+	opt.Eps = cmp.Or(opt.Eps, DefaultEps)
+	if err := checkRequest(g, 1, opt.Eps, block{}); err != nil {
+		return out, err
+	}
+	if g.Edges() == 0 {
+		return out, errNoEdges
+	}
+	if n := g.Vertices(); (opt.X != nil || opt.Y != nil) && (len(opt.X) != n || len(opt.Y) != n) {
+		return out, fmt.Errorf("the sets mark %d and %d vertices; the graph has %d", len(opt.X), len(opt.Y), n)
+	}
+	l := newLaplacian(g, Normalized)
+	bottom, err := l.spectrum(ctx, SpectrumOptions{K: 2, Eps: opt.Eps, Seed: opt.Seed})
+	if err != nil {
+		return out, err
+	}
+	colors, someBipartite, bipartite := twoColor(g, l.components)
+	out.Lambda2, out.LambdaMax = bottom.Values[1], bound.Exactly(2)
+	if !someBipartite {
+		if out.LambdaMax, err = l.largest(ctx, opt); err != nil {
+			return Expansion{}, err
+		}
+	}
+	out.Lambda = furthestFromOne(out.Lambda2, out.LambdaMax)
+	if bottom.Components > 1 {
+		out.Notices = append(out.Notices, fmt.Sprintf("the graph has %d components, so λ is 1", bottom.Components))
+	}
+	out.Colors, out.ChromaticNumber = colors, bound.Exactly(2)
+	if !bipartite {
+		out.Colors, out.ChromaticNumber = chromaticNumber(g, out.LambdaMax)
+	}
+	out.IndependentSet = greedyIndependent(g, out.Colors)
+	out.IndependentVolume = independentVolume(g, out.IndependentSet, out.LambdaMax)
+	if opt.X != nil {
+		x, y := g.Volume(opt.X), g.Volume(opt.Y)
+		out.Mixing = &Mixing{g.WeightBetween(opt.X, opt.Y), x * (y / g.TotalVolume()), out.Lambda.High * math.Sqrt(x) * math.Sqrt(y)}
+	}
+	return out, ctx.Err()
+}
+
+// largest returns λₙ.
+func (l *laplacian) largest(ctx context.Context, opt ExpanderOptions) (bound.Estimate, error) {
+	// λₙ − 1 is what matters, and on a good expander that is a small part of λₙ.
+	solve := eigen.Options{Eps: opt.Eps / 8, Norm: l.norm, Uncertainty: l.uncertainty(), Seed: opt.Seed}
+	if l.Size() <= ProofLimit {
+		solve.Eps /= 100
+	}
+	found, err := eigen.Solve(ctx, l.g.NormalizedLaplacian(), solve)
+	if err == nil && l.Size() <= ProofLimit {
+		a := l.explicit()
+		if found.Values, err = eigen.Certify(ctx, a, found.Vectors, solve); errors.Is(err, eigen.ErrMissed) {
+			found, err = eigen.SolveDense(ctx, a, solve)
+		}
+	}
+	if err != nil {
+		return bound.Estimate{}, err
+	}
+	return l.clamp(found.Values[0]), nil
+}
+
+// furthestFromOne returns λ = max(1 − λ₂, λₙ − 1).
+func furthestFromOne(second, last bound.Estimate) bound.Estimate {
+	if second == bound.Exactly(0) || last == bound.Exactly(2) {
+		return bound.Exactly(1)
+	}
+	return bound.Derive(max(1-second.Value, last.Value-1),
+		max(1-second.High, last.Low-1)-unit, min(max(1-second.Low, last.High-1)+unit, 1), second, last)
+}
+
+func chromaticNumber(g *graph.Graph, last bound.Estimate) ([]int32, bound.Estimate) {
+	order := coreOrder(g)
+	colors := greedyColors(g, order)
+	used := float64(slices.Max(colors) + 1)
+	// The graph has an odd cycle.
+	found := float64(max(greedyClique(g, order), 3))
+	if hoffman := math.Ceil(last.High / (last.High - 1) * (1 - 4*unit)); hoffman > found {
+		return colors, bound.Derive(used, hoffman, used, last)
+	}
+	return colors, bound.Derive(used, found, used)
+}
+
+func independentVolume(g *graph.Graph, set []bool, last bound.Estimate) bound.Estimate {
+	found, slack := g.Volume(set), sumError(g)
+	high := (1 - 1/last.High) * g.TotalVolume()
+	if last.Basis != bound.Exact {
+		high += 4 * unit * g.TotalVolume()
+	}
+	if !g.Weighted() {
+		high = math.Floor(high)
+	}
+	return bound.Derive(found, found*(1-slack), high*(1+slack), last)
+}
+
+// sumError bounds the relative rounding in a volume or a cut weight.
+func sumError(g *graph.Graph) float64 {
+	if !g.Weighted() {
+		return 0
+	}
+	return float64(2*g.Vertices()+2) * unit
+}

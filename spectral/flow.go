@@ -1,0 +1,161 @@
+package spectral
+
+import (
+	"context"
+	"slices"
+
+	"github.com/circa/circa/graph"
+)
+
+// A band takes from each side of the cut bandDepth times the arcs at the boundary, within these limits.
+const (
+	bandDepth           = 6
+	leastBand, mostBand = 20_000, 150_000
+)
+
+// band is a flow network on the vertices near a cut, in which a minimum cut gives the set T that minimises
+// w(T, V∖T) − h·vol T and agrees with the present set elsewhere. For h its conductance, a negative minimum
+// means a lower ratio. With no vertex from outside the set, that is the MQI of Lang and Rao.
+type band struct {
+	vertices []int32
+	start    []int32
+	arcs     []arc
+	excess   []float64 // supply, or demand if negative
+	height   []int32
+}
+
+type arc struct {
+	to, reverse int32
+	spare       float64
+}
+
+// growBand returns vertices on one side of the cut, nearest first, that have no more than the given volume.
+func growBand(g *graph.Graph, set []bool, side bool, volume float64) (vertices []int32) {
+	seen, arcs := make([]bool, len(set)), 0
+	for u, own := range set {
+		if neighbors, _ := g.Neighbors(u); own == side && slices.ContainsFunc(neighbors, func(v int32) bool { return set[v] != side }) {
+			vertices, seen[u] = append(vertices, int32(u)), true
+			arcs += len(neighbors)
+		}
+	}
+	if arcs > mostBand {
+		return nil
+	}
+	room := min(max(bandDepth*arcs, leastBand), mostBand)
+	for head := 0; head < len(vertices); head++ {
+		neighbors, _ := g.Neighbors(int(vertices[head]))
+		room, volume = room-len(neighbors), volume-g.Degrees()[vertices[head]]
+		if room < 0 || volume < 0 {
+			return vertices[:head]
+		}
+		for _, v := range neighbors {
+			if set[v] == side && !seen[v] {
+				vertices, seen[v] = append(vertices, v), true
+			}
+		}
+	}
+	return vertices
+}
+
+func newBand(g *graph.Graph, set []bool, vertices []int32, h float64) *band {
+	slices.Sort(vertices)
+	count := len(vertices)
+	b := &band{vertices: vertices, start: make([]int32, count+1), excess: make([]float64, count), height: make([]int32, count)}
+	// place is one more than a vertex's number in the band.
+	place := make([]int32, len(set))
+	for i, v := range vertices {
+		place[v] = int32(i + 1)
+	}
+	for i, u := range vertices {
+		b.excess[i] = h * g.Degrees()[u]
+		neighbors, weights := g.Neighbors(int(u))
+		for at, v := range neighbors {
+			switch w := graph.WeightAt(weights, at); {
+			case place[v] > 0:
+				b.arcs = append(b.arcs, arc{to: place[v] - 1, spare: w})
+			case set[v]:
+				b.excess[i] += w
+			default:
+				b.excess[i] -= w
+			}
+		}
+		b.start[i+1] = int32(len(b.arcs))
+	}
+	// Rows ascend, so the arcs into a vertex come up in the order of its own.
+	next := slices.Clone(b.start)
+	for at := range b.arcs {
+		to := b.arcs[at].to
+		b.arcs[at].reverse = next[to]
+		next[to]++
+	}
+	return b
+}
+
+// minimize returns T, by push–relabel. It is the vertices from which no demand can be reached.
+func (b *band) minimize(ctx context.Context, set []bool) ([]bool, error) {
+	for active := b.measureHeights(); len(active) > 0; active = b.measureHeights() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		// Heights go stale as arcs fill, so they are measured again after as much work as that takes.
+		for head := 0; head < len(active) && head < 2*len(b.vertices); head++ {
+			active = b.discharge(active[head], active)
+		}
+	}
+	set = slices.Clone(set)
+	for i, v := range b.vertices {
+		set[v] = b.height[i] == b.unreachable()
+	}
+	return set, nil
+}
+
+func (b *band) unreachable() int32 { return int32(len(b.vertices)) }
+
+// measureHeights sets each height to the distance from demand, and returns the vertices that can push, furthest first.
+func (b *band) measureHeights() []int32 {
+	queue := make([]int32, 0, len(b.vertices))
+	for v, excess := range b.excess {
+		if b.height[v] = b.unreachable(); excess < 0 {
+			b.height[v], queue = 0, append(queue, int32(v))
+		}
+	}
+	for head := 0; head < len(queue); head++ {
+		u := queue[head]
+		for _, a := range b.arcs[b.start[u]:b.start[u+1]] {
+			if b.height[a.to] == b.unreachable() && b.arcs[a.reverse].spare > 0 {
+				b.height[a.to], queue = b.height[u]+1, append(queue, a.to)
+			}
+		}
+	}
+	slices.Reverse(queue)
+	return slices.DeleteFunc(queue, func(v int32) bool { return b.excess[v] <= 0 })
+}
+
+// discharge pushes a vertex's excess downhill, raises it if some is left, and queues those that now have excess.
+func (b *band) discharge(u int32, active []int32) []int32 {
+	lowest := b.unreachable()
+	for at := b.start[u]; at < b.start[u+1]; at++ {
+		a := &b.arcs[at]
+		if a.spare <= 0 {
+			continue
+		}
+		if b.height[a.to] >= b.height[u] {
+			lowest = min(lowest, b.height[a.to])
+			continue
+		}
+		flow := min(b.excess[u], a.spare)
+		a.spare -= flow
+		b.arcs[a.reverse].spare += flow
+		if before := b.excess[a.to]; before <= 0 && before+flow > 0 {
+			active = append(active, a.to)
+		}
+		b.excess[a.to] += flow
+		if b.excess[u] -= flow; b.excess[u] <= 0 {
+			return active
+		}
+	}
+	if b.height[u] = min(lowest+1, b.unreachable()); b.height[u] < b.unreachable() {
+		active = append(active, u)
+	}
+	return active
+}

@@ -1,0 +1,122 @@
+package spectral
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/circa/circa/graph"
+	"github.com/circa/circa/internal/parallel"
+	"github.com/circa/circa/progress"
+)
+
+// Up to thoroughEdges, every candidate gets every kind of improvement.
+const thoroughEdges = 100_000
+
+// improver looks for a better cut than the sweep's.
+type improver struct {
+	g           *graph.Graph
+	leastVolume float64
+}
+
+// measure takes a set's conductance from the graph, since the running figures of a search gather rounding.
+// It turns the set into the side of less volume.
+func (m improver) measure(set []bool) candidate {
+	size := 0
+	for _, inside := range set {
+		size += index(inside)
+	}
+	if size == 0 || size == len(set) {
+		return candidate{nil, math.Inf(1)}
+	}
+	volume := m.g.Volume(set)
+	if volume > m.g.TotalVolume()/2 {
+		for v := range set {
+			set[v] = !set[v]
+		}
+		volume = m.g.Volume(set)
+	}
+	if volume < m.leastVolume {
+		return candidate{nil, math.Inf(1)}
+	}
+	return candidate{set, ratio(m.g.CutWeight(set), volume, volume)}
+}
+
+func byConductance(a, b candidate) int { return cmp.Compare(a.conductance, b.conductance) }
+
+// improve sweeps along further eigenvectors, of which the first repeats are for nearly one eigenvalue,
+// and refines the best of those cuts. It changes the functions.
+func (m improver) improve(ctx context.Context, classical candidate, functions [][]float64, repeats int) (candidate, error) {
+	thorough := m.g.Edges() <= thoroughEdges
+	candidates := append(m.sweepAll(functions[1:]), classical)
+	if thorough {
+		repeats = len(functions)
+	}
+	for _, other := range functions[1:repeats] {
+		if err := (plane{m.g, functions[0], other, m.leastVolume}).turn(ctx); err != nil {
+			return candidate{}, err
+		}
+	}
+	if repeats > 1 {
+		candidates = append(candidates, m.sweepAll(functions[:1])...)
+	}
+	if classical.set == nil {
+		// No prefix may be balanced enough, and moves can mend that.
+		candidates = append(candidates, candidate{sweep(m.g, functions[0], 0, nil).set, math.MaxFloat64})
+	}
+	slices.SortStableFunc(candidates, byConductance)
+	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.set == nil })
+	if !thorough {
+		candidates = candidates[:min(2, len(candidates))]
+	}
+	parallel.For(len(candidates), func(i int) { candidates[i] = m.refine(ctx, candidates[i].set) })
+	return slices.MinFunc(append([]candidate{classical}, candidates...), byConductance), ctx.Err()
+}
+
+func (m improver) sweepAll(functions [][]float64) []candidate {
+	candidates := make([]candidate, len(functions))
+	parallel.For(len(functions), func(i int) { candidates[i] = sweep(m.g, functions[i], m.leastVolume, nil) })
+	return candidates
+}
+
+// refine takes turns at flows, which straighten a cut as a whole, and moves, which can keep it at the point of
+// balance. If the context ends, it returns what it has.
+func (m improver) refine(ctx context.Context, set []bool) candidate {
+	const rounds = 8
+	best := m.measure(slices.Clone(set))
+	for round := range rounds {
+		before := best.conductance
+		set = slices.Clone(set)
+		if progress.Report(ctx, "improving the cut", int64(round), 0) != nil || moveVertices(ctx, m.g, set, m.leastVolume) != nil {
+			break
+		}
+		if moved := m.measure(set); moved.conductance < best.conductance {
+			best = moved
+		}
+		if best.set == nil {
+			break
+		}
+		if best = m.flow(ctx, best); best.conductance > 0.99*before {
+			break
+		}
+		set = best.set
+	}
+	return best
+}
+
+// flow tries a band on both sides of the cut. That may tip the balance, so then it tries one that cannot.
+func (m improver) flow(ctx context.Context, c candidate) candidate {
+	volume := m.g.Volume(c.set)
+	for _, room := range [][2]float64{{volume / 2, volume / 2}, {volume - m.leastVolume, m.g.TotalVolume()/2 - volume}} {
+		vertices := append(growBand(m.g, c.set, true, room[0]), growBand(m.g, c.set, false, room[1])...)
+		set, err := newBand(m.g, c.set, vertices, c.conductance).minimize(ctx, c.set)
+		if err != nil {
+			break
+		}
+		if found := m.measure(set); found.conductance < c.conductance {
+			return found
+		}
+	}
+	return c
+}

@@ -1,0 +1,167 @@
+package spectral
+
+import (
+	"container/heap"
+	"context"
+	"math"
+
+	"github.com/circa/circa/graph"
+)
+
+// mover improves a cut by moving single vertices, as Fiduccia and Mattheyses do: a pass takes the best
+// move even if it is uphill, and then returns to the best cut that it has seen.
+type mover struct {
+	g           *graph.Graph
+	leastVolume float64
+	side        []bool
+	cut         float64
+	volumes     [2]float64
+	sizes       [2]int
+	gain        []float64 // by how much moving a vertex would lower the cut
+	stamp       []int32   // of a vertex's latest offer, or locked
+	offers      [2]offers
+	clock       int32
+}
+
+const locked = -1
+
+type offer struct {
+	gain          float64
+	vertex, stamp int32
+}
+
+// offers is a heap with the greatest gain on top. The newest wins a tie, so that a level walk keeps its direction.
+type offers []offer
+
+func (o offers) Len() int      { return len(o) }
+func (o offers) Swap(i, j int) { o[i], o[j] = o[j], o[i] }
+func (o offers) Less(i, j int) bool {
+	return o[i].gain > o[j].gain || o[i].gain == o[j].gain && o[i].stamp > o[j].stamp
+}
+func (o *offers) Push(x any) { *o = append(*o, x.(offer)) }
+func (o *offers) Pop() any   { *o = (*o)[:len(*o)-1]; return nil }
+
+func index(side bool) int {
+	if side {
+		return 1
+	}
+	return 0
+}
+
+// moveVertices changes the set in place.
+func moveVertices(ctx context.Context, g *graph.Graph, set []bool, leastVolume float64) error {
+	const passes = 12
+	m := &mover{g: g, leastVolume: leastVolume, side: set, gain: make([]float64, len(set)), stamp: make([]int32, len(set))}
+	for range passes {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if !m.pass() {
+			break
+		}
+	}
+	return nil
+}
+
+// survey measures the cut afresh, and offers the vertices on it.
+func (m *mover) survey() {
+	m.cut, m.volumes, m.sizes, m.clock = 0, [2]float64{}, [2]int{}, 0
+	m.offers[0], m.offers[1] = m.offers[0][:0], m.offers[1][:0]
+	rows := m.g.Rows()
+	for u, degree := range m.g.Degrees() {
+		own, across := m.side[u], 0.0
+		for at := rows.Start[u]; at < rows.Start[u+1]; at++ {
+			if m.side[rows.Col[at]] != own {
+				across += rows.Value(at)
+			}
+		}
+		m.volumes[index(own)] += degree
+		m.sizes[index(own)]++
+		m.gain[u], m.stamp[u] = 2*across-degree, 0
+		if across > 0 {
+			m.cut += across / 2
+			m.offer(int32(u))
+		}
+	}
+}
+
+func (m *mover) offer(v int32) {
+	m.clock++
+	m.stamp[v] = m.clock
+	heap.Push(&m.offers[index(m.side[v])], offer{m.gain[v], v, m.clock})
+}
+
+// score is the conductance, made worse by far if the cut is out of balance.
+func (m *mover) score(cut, volume, otherVolume float64) float64 {
+	if lack := m.leastVolume - min(volume, otherVolume); lack > 0 {
+		return 2 + lack/m.leastVolume
+	}
+	// With weights far apart, a running volume can be all rounding.
+	if min(volume, otherVolume) <= 0 {
+		return math.Inf(1)
+	}
+	return cut / min(volume, otherVolume)
+}
+
+// pass reports whether it improved the cut enough for another to be worth its time.
+func (m *mover) pass() bool {
+	m.survey()
+	patience := min(100+(len(m.offers[0])+len(m.offers[1]))/2, 5000)
+	first := m.score(m.cut, m.volumes[0], m.volumes[1])
+	best, kept := first, 0
+	var moved []int32
+	for len(moved) < kept+patience {
+		v, score := m.choose()
+		if v < 0 {
+			break
+		}
+		m.move(v)
+		if moved = append(moved, v); score < best*(1-1e-12) {
+			best, kept = score, len(moved)
+		}
+	}
+	for _, v := range moved[kept:] {
+		m.side[v] = !m.side[v]
+	}
+	return best < first*(1-1e-3)
+}
+
+// choose returns the better of the two sides' best moves with the score after it, or −1.
+func (m *mover) choose() (vertex int32, best float64) {
+	vertex, best = -1, math.Inf(1)
+	for from := range m.offers {
+		queue := &m.offers[from]
+		for len(*queue) > 0 && (*queue)[0].stamp != m.stamp[(*queue)[0].vertex] {
+			heap.Pop(queue)
+		}
+		if len(*queue) == 0 || m.sizes[from] == 1 {
+			continue
+		}
+		v := (*queue)[0].vertex
+		degree := m.g.Degrees()[v]
+		if score := m.score(m.cut-m.gain[v], m.volumes[from]-degree, m.volumes[1-from]+degree); score < best {
+			vertex, best = v, score
+		}
+	}
+	return vertex, best
+}
+
+func (m *mover) move(v int32) {
+	from, degree := index(m.side[v]), m.g.Degrees()[v]
+	m.cut -= m.gain[v]
+	m.volumes[from], m.volumes[1-from] = m.volumes[from]-degree, m.volumes[1-from]+degree
+	m.sizes[from], m.sizes[1-from] = m.sizes[from]-1, m.sizes[1-from]+1
+	m.side[v], m.stamp[v] = !m.side[v], locked
+	neighbors, weights := m.g.Neighbors(int(v))
+	for i, u := range neighbors {
+		if m.stamp[u] == locked {
+			continue
+		}
+		if w := graph.WeightAt(weights, i); m.side[u] == m.side[v] {
+			m.gain[u] -= 2 * w
+		} else {
+			m.gain[u] += 2 * w
+		}
+		m.offer(u)
+	}
+}

@@ -1,0 +1,121 @@
+package spectral
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/circa/circa/graph"
+	"github.com/circa/circa/internal/parallel"
+)
+
+// SweepStep is one prefix of a sweep.
+type SweepStep struct {
+	// Vertex, whose entry in the vector is Value, has just joined the prefix, which now has Size vertices.
+	Vertex, Size int
+	Value        float64
+	// Volume is that of the prefix.
+	Volume, CutWeight, Conductance float64
+}
+
+// candidate is a set of vertices with its conductance. With no set, that is +Inf.
+type candidate struct {
+	set         []bool
+	conductance float64
+}
+
+func ratio(cut, volume, otherVolume float64) float64 {
+	if cut <= 0 {
+		return 0
+	}
+	return cut / min(volume, otherVolume)
+}
+
+// sweep returns the prefix of least conductance, the later on a tie, among those with leastVolume on each side.
+func sweep(g *graph.Graph, values []float64, leastVolume float64, visit func(SweepStep)) candidate {
+	order, degrees := ascending(values), g.Degrees()
+	// Subtracting from the total would lose a light remainder.
+	remaining := make([]float64, len(order)+1)
+	for i, v := range slices.Backward(order) {
+		remaining[i] = remaining[i+1] + degrees[v]
+	}
+	var cut accumulator
+	inside := make([]bool, len(order))
+	best, bestSize, volume := math.Inf(1), 0, 0.0
+	for i, v := range order[:len(order)-1] {
+		neighbors, weights := g.Neighbors(int(v))
+		for at, u := range neighbors {
+			w := graph.WeightAt(weights, at)
+			if inside[u] {
+				w = -w
+			}
+			cut.add(w)
+		}
+		inside[v], volume = true, volume+degrees[v]
+		conductance := ratio(cut.value(), volume, remaining[i+1])
+		if conductance <= best*(1+4*unit) && min(volume, remaining[i+1]) >= leastVolume {
+			best, bestSize = conductance, i+1
+		}
+		if visit != nil {
+			visit(SweepStep{int(v), i + 1, values[v], volume, cut.value(), conductance})
+		}
+	}
+	if bestSize == 0 {
+		return candidate{nil, best}
+	}
+	for _, v := range order[bestSize:] {
+		inside[v] = false
+	}
+	return candidate{inside, best}
+}
+
+// quantize maps values, in order, to buckets below count.
+func quantize(values []float64, count int) []int32 {
+	// Halves cannot overflow when subtracted.
+	low, high := floats.Min(values)/2, floats.Max(values)/2
+	buckets := make([]int32, len(values))
+	if scale := float64(count-1) / (high - low); !math.IsInf(scale, 0) && high > low {
+		for v, value := range values {
+			buckets[v] = int32((value/2 - low) * scale)
+		}
+	}
+	return buckets
+}
+
+// ascending returns the indexes of the values in order, the lower index first on a tie.
+// Dealing them into buckets first leaves only short runs to sort.
+func ascending(values []float64) []int32 {
+	count := len(values)/64 + 1
+	buckets, ends := quantize(values, count), make([]int32, count+1)
+	for _, b := range buckets {
+		ends[b+1]++
+	}
+	for b := range count {
+		ends[b+1] += ends[b]
+	}
+	type entry struct {
+		value float64
+		index int32
+	}
+	starts, entries := slices.Clone(ends), make([]entry, len(values))
+	for v, b := range buckets {
+		entries[ends[b]] = entry{values[v], int32(v)}
+		ends[b]++
+	}
+	order := make([]int32, len(values))
+	parallel.For(count, func(b int) {
+		run := entries[starts[b]:ends[b]]
+		slices.SortFunc(run, func(x, y entry) int {
+			if x.value != y.value {
+				return cmp.Compare(x.value, y.value)
+			}
+			return int(x.index - y.index)
+		})
+		for i, e := range run {
+			order[int(starts[b])+i] = e.index
+		}
+	})
+	return order
+}

@@ -1,0 +1,132 @@
+package keys
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/circa/circa/format/table"
+)
+
+// The formats that keys are read from.
+const (
+	Lines    = "lines"
+	CSV      = "csv"
+	TSV      = "tsv"
+	JSONL    = "jsonl"
+	Parquet  = "parquet"
+	Combined = "combined"
+)
+
+// Formats lists them all.
+func Formats() []string { return []string{Lines, CSV, TSV, JSONL, Parquet, Combined} }
+
+var formatOfExtension = map[string]string{
+	"csv": CSV, "tsv": TSV, "tab": TSV, "jsonl": JSONL, "ndjson": JSONL, "json": JSONL, "parquet": Parquet, "pq": Parquet,
+}
+
+// Type says how a key is hashed.
+type Type string
+
+const (
+	// Text keys are their bytes.
+	Text Type = "text"
+	// Int keys are decimal 64-bit integers, hashed as 8 little-endian bytes, as DataSketches and
+	// Spark hash integer columns. 7 and 007 are then one key.
+	Int Type = "int"
+)
+
+// Selection says which parts of a row matter. The zero value takes each whole line or row as a key.
+type Selection struct {
+	// Columns name the parts of the key: by name or position from 1, or in JSON by dotted path.
+	Columns []string
+	// Fields are the parts of the key as whitespace fields, from 1. In a table they are positions.
+	Fields []int
+	// By names the columns or fields that make a row's group.
+	By []string
+	// Weight names a column or field of signed integers. It is no part of a whole-row key.
+	Weight string
+	// Signed says that each line starts with + or -, which is its weight and no part of the key.
+	Signed bool
+}
+
+// Weighted reports whether rows carry weights, and so may be deletions.
+func (s Selection) Weighted() bool { return s.Weight != "" || s.Signed }
+
+// keyColumns returns the key's parts as references to columns.
+func (s Selection) keyColumns() []string {
+	refs := slices.Clone(s.Columns)
+	for _, field := range s.Fields {
+		refs = append(refs, strconv.Itoa(field))
+	}
+	return refs
+}
+
+// refs returns every column that is asked for.
+func (s Selection) refs() []string {
+	refs := append(s.keyColumns(), s.By...)
+	if s.Weight != "" {
+		refs = append(refs, s.Weight)
+	}
+	return refs
+}
+
+// Options say how to read keys. The zero value takes the format from the file's extension.
+type Options struct {
+	Selection
+	// Table holds what is known of the input. Its Format, one of Formats, and its SkipBad apply to
+	// every format; Header and Delimiter apply to CSV and TSV.
+	Table table.Options
+	// Type is Text if it is empty.
+	Type Type
+	// Seed is that of the fingerprints, as for hashing.Fingerprint.
+	Seed uint64
+	// EachColumn makes every column, or each of Columns, a stream of its own, in Batch.Columns.
+	EachColumn bool
+}
+
+// Validate reports options that contradict each other.
+func (o Options) Validate() error {
+	switch {
+	case o.Table.Format != "" && !slices.Contains(Formats(), o.Table.Format):
+		return fmt.Errorf("keys cannot be read from %q; the formats are %s", o.Table.Format, strings.Join(Formats(), ", "))
+	case o.Type != "" && o.Type != Text && o.Type != Int:
+		return fmt.Errorf("the key type is %q; it must be %s or %s", o.Type, Text, Int)
+	case len(o.Columns) > 0 && len(o.Fields) > 0:
+		return errors.New("give the key as columns or as fields, not both")
+	case slices.ContainsFunc(o.Fields, func(field int) bool { return field < 1 }):
+		return errors.New("fields are counted from 1")
+	case o.Weight != "" && o.Signed:
+		return errors.New("give a weight or signed lines, not both")
+	case o.Type == Int && (o.EachColumn || len(o.Columns)+len(o.Fields) > 1):
+		return errors.New("an integer key is a single column or field")
+	case o.EachColumn && (o.Weighted() || len(o.By) > 0):
+		return errors.New("columns that are read one by one have no weight or group")
+	}
+	return nil
+}
+
+// formatOf returns the format of a file with the given extension.
+func (o Options) formatOf(extension string) string {
+	named := slices.ContainsFunc(o.refs(), func(ref string) bool { return position(ref) < 0 })
+	switch {
+	case o.Table.Format != "":
+		return o.Table.Format
+	case formatOfExtension[extension] != "":
+		return formatOfExtension[extension]
+	case len(o.Columns) > 0 || o.EachColumn || (named && len(o.Fields) == 0):
+		return CSV
+	}
+	return Lines
+}
+
+// position returns the index of a field given by its number from 1, or −1.
+func position(ref string) int {
+	number, err := strconv.Atoi(ref)
+	if err != nil || number < 1 {
+		return -1
+	}
+	return number - 1
+}

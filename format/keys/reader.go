@@ -1,0 +1,126 @@
+package keys
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/circa/circa/format/source"
+	"github.com/circa/circa/format/table"
+)
+
+// Reader reads the keys of one or more inputs.
+type Reader struct {
+	// Notices list what was guessed or left out so far.
+	Notices []string
+
+	options Options
+	// firstColumns is the header of the first table that gave whole rows.
+	firstColumns []string
+}
+
+// NewReader returns a reader, or the fault in its options.
+func NewReader(options Options) (*Reader, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	return &Reader{options: options}, nil
+}
+
+// Scan reads an input to its end. It parses in parallel, and calls emit on one batch at a time, in
+// the input's order. How the rows fall into batches is not to be relied on.
+func (r *Reader) Scan(src *source.Source, emit func(*Batch) error) error {
+	format := r.options.formatOf(src.Ext())
+	if len(r.options.Fields) > 0 && (format == JSONL || format == Combined) {
+		return src.Errorf(0, "is read as %s, which has named columns; to split its lines at whitespace, give the format %s", format, Lines)
+	}
+	var (
+		parser func() lineParser
+		err    error
+	)
+	switch format {
+	case CSV, TSV:
+		return r.scanTable(src, format, emit)
+	case Parquet:
+		return r.scanParquet(src, emit)
+	case JSONL:
+		return r.scanJSON(src, emit)
+	case Combined:
+		parser, err = r.combinedParser()
+	default:
+		if len(r.options.refs()) == 0 && !r.options.Signed && r.options.Type != Int && !r.options.EachColumn {
+			return r.scanPlainLines(src, emit)
+		}
+		parser, err = r.fieldParser()
+	}
+	if err != nil {
+		return src.Errorf(0, "%w", err)
+	}
+	return r.scanLines(src, parser, emit)
+}
+
+func (r *Reader) scanTable(src *source.Source, format string, emit func(*Batch) error) error {
+	options := r.options.Table
+	options.Format, options.Wanted = format, r.options.refs()
+	t, err := table.Open(src, options)
+	if err != nil || len(t.Columns) == 0 {
+		return err
+	}
+	defer func() { r.Notices = append(r.Notices, t.Notices...) }()
+	l, err := r.layoutOf(t.Columns)
+	if err != nil {
+		return src.Errorf(0, "%w", err)
+	}
+	err = table.Scan(t, func() *Batch { return new(l.newBatch()) }, func(b *Batch, rows *table.Rows) error {
+		b.reset()
+		for rows.Next() {
+			if err := r.addTableRow(b, &l, rows.Fields); err != nil {
+				rows.Reject(err)
+			}
+		}
+		b.fingerprint(r.options.Seed)
+		return nil
+	}, emit)
+	last := l.newBatch()
+	last.Bad = int64(t.BadRows)
+	if err != nil {
+		return err
+	}
+	return emit(&last)
+}
+
+func (r *Reader) addTableRow(b *Batch, l *layout, cells [][]byte) (err error) {
+	sign := int64(1)
+	if r.options.Signed {
+		if cells[0], sign, err = cutSign(cells[0]); err != nil {
+			return err
+		}
+	}
+	return l.addRow(b, cells, sign)
+}
+
+// badRows counts the rows that SkipBad leaves out.
+type badRows struct {
+	count int64
+	first error
+}
+
+// reject returns the error for a bad row, or counts the row if those are to be skipped.
+func (r *Reader) reject(bad *badRows, err error) error {
+	if !r.options.Table.SkipBad || errors.Is(err, ErrTooManyColumns) {
+		return err
+	}
+	bad.add(badRows{1, err})
+	return nil
+}
+
+func (b *badRows) add(more badRows) {
+	if b.count += more.count; b.first == nil {
+		b.first = more.first
+	}
+}
+
+func (r *Reader) noteBad(bad *badRows) {
+	if bad.count > 0 {
+		r.Notices = append(r.Notices, fmt.Sprintf("bad rows skipped: %d; the first is %v", bad.count, bad.first))
+	}
+}

@@ -1,0 +1,219 @@
+package keys
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/circa/circa/format/table"
+	"github.com/circa/circa/internal/escape"
+)
+
+// MaxColumns is the most columns that are read one by one.
+const MaxColumns = 1 << 14
+
+// layout says where a row's cells go.
+type layout struct {
+	key, group []int
+	// weight is −1 if no cell holds it.
+	weight int
+	// names are those of the key's cells, under EachColumn.
+	names    []string
+	weighted bool
+	keyType  Type
+}
+
+// layoutOf finds the selected columns among a table's. A whole-row key has them in the order of the
+// first table that had the same names.
+func (r *Reader) layoutOf(columns []string) (l layout, err error) {
+	l, err = r.resolve(func(ref string) (int, error) { return table.FindColumn(columns, ref) })
+	if err != nil {
+		return layout{}, err
+	}
+	if len(l.key) == 0 {
+		l.key = slices.DeleteFunc(r.inFirstOrder(columns), func(i int) bool { return i == l.weight })
+	}
+	if r.options.Type == Int && len(l.key) != 1 {
+		return layout{}, fmt.Errorf("an integer key is a single column, and the table has %d; choose one", len(l.key))
+	}
+	if r.options.EachColumn {
+		if len(l.key) > MaxColumns {
+			return layout{}, ErrTooManyColumns
+		}
+		l.names = uniqueNames(columns, l.key)
+	}
+	return l, nil
+}
+
+// ErrTooManyColumns is the error for more than MaxColumns.
+var ErrTooManyColumns = fmt.Errorf("there are more columns than the limit of %d; choose some", MaxColumns)
+
+func (r *Reader) resolve(find func(ref string) (int, error)) (l layout, err error) {
+	o := r.options
+	refs := o.refs()
+	at := make([]int, len(refs))
+	for i, ref := range refs {
+		if at[i], err = find(ref); err != nil {
+			return layout{}, err
+		}
+	}
+	parts := len(o.Columns) + len(o.Fields)
+	l = layout{key: at[:parts:parts], group: at[parts:][:len(o.By)], weight: -1, weighted: o.Weighted(), keyType: o.Type}
+	if o.Weight != "" {
+		l.weight = at[len(at)-1]
+	}
+	return l, nil
+}
+
+func (r *Reader) inFirstOrder(columns []string) []int {
+	if r.firstColumns == nil {
+		r.firstColumns = columns
+	}
+	order, index := make([]int, len(columns)), map[string]int{}
+	for i, name := range columns {
+		order[i], index[name] = i, i
+	}
+	sorted := func(names []string) []string { return slices.Sorted(slices.Values(names)) }
+	if len(index) == len(columns) && slices.Equal(sorted(columns), sorted(r.firstColumns)) {
+		for i, name := range r.firstColumns {
+			order[i] = index[name]
+		}
+	}
+	return order
+}
+
+// uniqueNames tells columns of one name apart by their positions.
+func uniqueNames(columns []string, chosen []int) []string {
+	names, seen := make([]string, len(chosen)), map[string]bool{}
+	for i, column := range chosen {
+		for names[i] = columns[column]; seen[names[i]]; {
+			names[i] += fmt.Sprintf(" (column %d)", column+1)
+		}
+		seen[names[i]] = true
+	}
+	return names
+}
+
+// newBatch returns a batch that has the layout's columns, even if no row comes.
+func (l *layout) newBatch() Batch {
+	var b Batch
+	for _, name := range l.names {
+		b.Columns = append(b.Columns, Column{Name: name})
+	}
+	return b
+}
+
+// addRow adds a row whose weight, unless a cell has it, is sign. A bad row leaves the batch as it was.
+func (l *layout) addRow(b *Batch, cells [][]byte, sign int64) (err error) {
+	if l.names != nil {
+		b.Rows++
+		for i, column := range l.key {
+			if len(cells[column]) > 0 {
+				b.Columns[i].Keys.add(cells[column])
+			}
+		}
+		return nil
+	}
+	if !slices.ContainsFunc(l.key, func(column int) bool { return len(cells[column]) > 0 }) {
+		b.Empty++
+		return nil
+	}
+	weight := sign
+	if l.weight >= 0 {
+		if weight, err = parseInteger("weight", cells[l.weight]); err != nil {
+			return err
+		}
+	}
+	if l.keyType == Int {
+		key, err := parseInteger("key", cells[l.key[0]])
+		if err != nil {
+			return err
+		}
+		b.Keys.add(binary.LittleEndian.AppendUint64(make([]byte, 0, 8), uint64(key)))
+	} else {
+		b.Keys.addJoined(cells, l.key)
+	}
+	if len(l.group) > 0 {
+		b.Groups.addJoined(cells, l.group)
+	}
+	if l.weighted {
+		b.Weights = append(b.Weights, weight)
+	}
+	return nil
+}
+
+// addJoined adds one cell as it is, or several as a row of CSV, which no other cells give.
+func (l *List) addJoined(cells [][]byte, chosen []int) {
+	if len(chosen) == 1 {
+		l.add(cells[chosen[0]])
+		return
+	}
+	start := len(l.own)
+	for i, column := range chosen {
+		if i > 0 {
+			l.own = append(l.own, ',')
+		}
+		l.own = appendQuoted(l.own, cells[column])
+	}
+	l.endKey(start)
+}
+
+func appendQuoted(out, cell []byte) []byte {
+	if !slices.ContainsFunc(cell, func(b byte) bool { return b == ',' || b == '"' || b == '\n' || b == '\r' }) {
+		return append(out, cell...)
+	}
+	out = append(out, '"')
+	for _, b := range cell {
+		if out = append(out, b); b == '"' {
+			out = append(out, b)
+		}
+	}
+	return append(out, '"')
+}
+
+// parseInteger allows the ".0" that a column of integers gains on its way through floating point.
+func parseInteger(what string, cell []byte) (int64, error) {
+	digits := bytes.TrimSpace(cell)
+	if n := len(digits) - 2; n > 0 && digits[n+1] == '0' && (digits[n] == '.' || digits[n] == ',') {
+		digits = digits[:n]
+	}
+	value, err := strconv.ParseInt(string(digits), 10, 64)
+	switch {
+	case err == nil:
+		return value, nil
+	case errors.Is(err, strconv.ErrRange):
+		return 0, fmt.Errorf("the %s %s does not fit in 64 bits", what, escape.Quote(string(cell)))
+	}
+	return 0, fmt.Errorf("the %s %s is not an integer", what, escape.Quote(string(cell)))
+}
+
+// cutSign splits the leading + or - from a signed line.
+func cutSign(line []byte) (rest []byte, sign int64, err error) {
+	switch {
+	case bytes.HasPrefix(line, []byte("+")):
+		return line[1:], 1, nil
+	case bytes.HasPrefix(line, []byte("-")):
+		return line[1:], -1, nil
+	}
+	return nil, 0, fmt.Errorf("a signed line starts with + or -, and this is %s", escape.Quote(string(line)))
+}
+
+// Parse returns the bytes that stand for a key written as text.
+func (t Type) Parse(text string) ([]byte, error) {
+	if t != Int {
+		return []byte(text), nil
+	}
+	key, err := parseInteger("key", []byte(text))
+	return binary.LittleEndian.AppendUint64(nil, uint64(key)), err
+}
+
+// Format returns the text of a key's bytes.
+func (t Type) Format(key []byte) string {
+	if t != Int || len(key) != 8 {
+		return string(key)
+	}
+	return strconv.FormatInt(int64(binary.LittleEndian.Uint64(key)), 10)
+}

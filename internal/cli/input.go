@@ -19,10 +19,18 @@ func (r *run) files() []string {
 	return r.args
 }
 
+// refuseTerminal keeps a command with no FILE from waiting for the keyboard.
+func (r *run) refuseTerminal() error {
+	if len(r.args) == 0 && term.IsTerminal(int(os.Stdin.Fd())) {
+		return usagef("name a FILE, pipe data in, or give - to type it")
+	}
+	return nil
+}
+
 // open opens an input. It is closed after the answer is delivered, if not before.
 func (r *run) open(path string) (*source.Source, error) {
-	if len(r.args) == 0 && path == source.Stdin && term.IsTerminal(int(os.Stdin.Fd())) {
-		return nil, usagef("name a FILE, pipe data in, or give - to type it")
+	if err := r.refuseTerminal(); err != nil && path == source.Stdin {
+		return nil, err
 	}
 	src, err := source.Open(r.ctx, path)
 	if err == nil {

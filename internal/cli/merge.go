@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/circa/circa/internal/envelope"
+	"github.com/circa/circa/internal/report"
+	"github.com/circa/circa/stream"
+)
+
+func init() { register(groupStreams, mergeCommand) }
+
+// mergeRequest is what a merger gets beside r.files(): the flags (options.K is -k, or 0), and the
+// first file's content, which has been read.
+type mergeRequest struct {
+	*streamFlags
+	first []byte
+}
+
+// mergers has the function that merges each kind of saved file. A family adds its own in init.
+var mergers = map[string]func(*run, mergeRequest) (*report.Answer, error){stream.Kind: mergeStreams}
+
+func mergeCommand() *cobra.Command {
+	var f streamFlags
+	cmd := &cobra.Command{
+		Use:   "merge SUMMARY…",
+		Short: "Combine saved summaries and print their answer",
+		Long: `Combine saved summaries into that of all their data, and print its answer. Summaries that
+differ in kind, seed, key type or shape are refused. --save may name one of the inputs.`,
+		Example: `  circa merge monday.circa tuesday.circa --save week.circa
+  circa merge part-*.circa -k 20
+  circa merge spark.theta ours.circa --save all.theta`,
+	}
+	summaryFlag(cmd, &f.save, "save", "save the merged summary", "circa", "theta", "sk")
+	positiveFlag(cmd, &f.options.K, "top", "k", "how many keys or components the answer has")
+	f.addQueryFlags(cmd)
+	f.addOutputFlag(cmd, "write the answer's groups, keys or columns")
+	fractionFlag(cmd, &f.options.Eps, "eps", "the relative error to keep Theta files to, since they do not record one")
+	f.addKeyTypeFlag(cmd)
+	return answering(cmd, func(r *run) (*report.Answer, error) {
+		first, err := r.readWhole(r.files()[0])
+		if err != nil {
+			return nil, err
+		}
+		// What has no kind may be a Theta file; if not, the stream reader says what is wrong with it.
+		if kind, err := envelope.Kind(first); err == nil && mergers[kind] != nil {
+			return mergers[kind](r, mergeRequest{&f, first})
+		}
+		return mergeStreams(r, mergeRequest{&f, first})
+	})
+}
+
+// readWhole returns the content of a saved file. Of a file that is plainly something else, and
+// may be huge, it returns only the start.
+func (r *run) readWhole(path string) ([]byte, error) {
+	src, err := r.open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer src.Close()
+	if head := src.Peek(len(envelope.Magic)); len(head) == len(envelope.Magic) && !stream.LooksSaved(head) {
+		return head, nil
+	}
+	return io.ReadAll(src)
+}
+
+func mergeStreams(r *run, m mergeRequest) (*report.Answer, error) {
+	inputs := stream.Files(r.files()...)
+	inputs[0].Reader = bytes.NewReader(m.first)
+	return m.run(r, stream.Merge, inputs)
+}

@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/circa/circa/format/keys"
+	"github.com/circa/circa/internal/rng"
+	"github.com/circa/circa/stream"
+)
+
+const keysHelp = `A key is a line, or a row of a table less its header, unless -c picks columns or -f picks
+whitespace fields. Several make one key, written as a row of CSV. A FILE ending in .circa,
+.theta or .sk is a saved summary, and stands for the data that it was made from.`
+
+// streamFlags are the flags that the stream commands share.
+type streamFlags struct {
+	options      stream.Options
+	save, output string
+	keysFile     string
+	trace        bool
+}
+
+// addKeyFlags adds the flags that say what a key is.
+func (f *streamFlags) addKeyFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringSliceVarP(&f.options.Columns, "column", "c", nil, "the key's column: a `name`, a position from 1, or a dotted path in JSON")
+	flags.IntSliceVarP(&f.options.Fields, "field", "f", nil, "the key's whitespace field, a `number` from 1")
+	flags.StringVar(&f.options.Weight, "weight", "", "the `column` or field of each row's weight, an integer; a negative one deletes")
+	flags.BoolVar(&f.options.Signed, "signed", false, "each line starts with + to add its key or - to delete it")
+	f.addKeyTypeFlag(cmd)
+	f.addFormatFlags(cmd)
+}
+
+func (f *streamFlags) addKeyTypeFlag(cmd *cobra.Command) {
+	choiceFlag(cmd, &f.options.KeyType, "key-type", "how keys are hashed, text unless given", keys.Text, keys.Int)
+}
+
+func (f *streamFlags) addFormatFlags(cmd *cobra.Command) {
+	tableFlags(cmd, &f.options.Table, keys.Formats()...)
+	_ = cmd.Flags().MarkHidden("decimal") // keys are never read as decimals
+}
+
+func (f *streamFlags) addMethodFlags(cmd *cobra.Command, command stream.Command, epsUsage string) {
+	fractionFlag(cmd, &f.options.Eps, "eps", epsUsage)
+	choiceFlag(cmd, &f.options.Method, "method", "the method", command.Methods()...)
+	if command != stream.TopCommand {
+		cmd.Flags().BoolVar(&f.trace, "trace", false, "print a reference method's random choices and steps to standard error")
+	}
+}
+
+func (f *streamFlags) addQueryFlags(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.options.Queries, "key", nil, "a `key` to count; repeat the flag for several")
+	inputFlag(cmd, &f.keysFile, "keys", "a `file` of keys to count, one on each line")
+}
+
+func (f *streamFlags) addOutputFlag(cmd *cobra.Command, usage string) {
+	outputFlag(cmd, &f.output, "output", "o", usage, tableFormats...)
+}
+
+// addSaveFlags adds --save, with its extensions, and --every.
+func (f *streamFlags) addSaveFlags(cmd *cobra.Command, extensions ...string) {
+	summaryFlag(cmd, &f.save, "save", "save the summary, to merge or add to later", extensions...)
+	cmd.Flags().Func("every", "print the answer so far and refresh --save after each `period`, such as 10s", func(text string) (err error) {
+		if f.options.Every, err = time.ParseDuration(text); err != nil || f.options.Every <= 0 {
+			return errors.New("it must be a period with a unit, such as 500ms, 10s or 5m")
+		}
+		return nil
+	})
+}
+
+// resolved leaves zero what the user did not set, so that a saved summary can supply it.
+func (f *streamFlags) resolved(r *run) stream.Options {
+	options := f.options
+	if r.given("seed") {
+		options.Seed = rng.Seed(r.seed)
+	}
+	if r.given("confidence") {
+		options.Confidence = r.confidence
+	}
+	format := outputFormat(f.save, "circa")
+	options.DataSketches = format == "theta" || format == "sk"
+	if f.trace {
+		options.Trace = streamTracer(r)
+	}
+	return options
+}
+
+// readQueries adds the keys in --keys to those of --key.
+func (f *streamFlags) readQueries(r *run) error {
+	if f.keysFile == "" {
+		return nil
+	}
+	src, err := r.open(f.keysFile)
+	if err != nil {
+		return err
+	}
+	var options keys.Options
+	options.Table.Format = keys.Lines
+	reader, err := keys.NewReader(options)
+	if err != nil {
+		return err
+	}
+	return reader.Scan(src, func(b *keys.Batch) error {
+		for i := range b.Keys.Len() {
+			f.options.Queries = append(f.options.Queries, string(b.Keys.At(i)))
+		}
+		return nil
+	})
+}

@@ -1,0 +1,11 @@
+// Package stream answers questions about the keys in files and pipes: how many, which most, how
+// often, and what changed.
+//
+// [Distinct], [Top], [Count], [Moments], [Profile] and [Compare] each read their inputs once, in
+// parallel, into the summaries of packages distinct and frequency, which state the guarantees. Memory
+// does not grow with the input, except by a little for each group or column. An input may also be
+// a saved [Summary], which stands for the data that it was made from, and [Merge] combines those alone.
+//
+// The answer depends on the keys, their order and the options. It does not depend on the number of
+// threads, or on whether the keys came from a file or a pipe.
+package stream

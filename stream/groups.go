@@ -1,0 +1,144 @@
+package stream
+
+import (
+	"cmp"
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/circa/circa/format/keys"
+	"github.com/circa/circa/internal/envelope"
+	"github.com/circa/circa/internal/limit"
+	"github.com/circa/circa/internal/parallel"
+	"github.com/circa/circa/internal/sketch"
+)
+
+// MaxGroups is the most groups that a summary holds.
+const MaxGroups = 1 << 26
+
+// groupBytes is about what a small group takes, from its first key to its line in the answer.
+const groupBytes = 400
+
+const groupsKind = "groups"
+
+// groups is a sketch for each group or column.
+type groups[S mergeable[S]] struct {
+	index map[string]int32
+	// members are in order of first appearance.
+	members []member[S]
+	empty   func() S
+}
+
+type member[S any] struct {
+	name   string
+	sketch S
+}
+
+func newGroups[O any, S mergeable[S]](create func(O) (S, error), empty func(S) S) func(O) (*groups[S], error) {
+	return func(options O) (*groups[S], error) {
+		model, err := create(options)
+		return &groups[S]{index: map[string]int32{}, empty: func() S { return empty(model) }}, err
+	}
+}
+
+// get returns a group's sketch, which it makes if need be.
+func (g *groups[S]) get(name []byte) (none S, err error) {
+	if i, ok := g.index[string(name)]; ok {
+		return g.members[i].sketch, nil
+	}
+	count := len(g.members)
+	if count == MaxGroups {
+		return none, fmt.Errorf("there are more groups than the limit of %d", MaxGroups)
+	}
+	// Checked a few times for each doubling, a little ahead of the need.
+	if count > 0 && bits.Len(uint(count))-bits.TrailingZeros(uint(count)) <= 3 {
+		if err := limit.Memory(1.25*groupBytes*float64(count), fmt.Sprintf("counting more than %d groups", count)); err != nil {
+			return none, err
+		}
+	}
+	added := member[S]{string(name), g.empty()}
+	g.index[added.name], g.members = int32(count), append(g.members, added)
+	return added.sketch, nil
+}
+
+func feedGroups[S mergeable[S]](add func(s S, fingerprint uint64, weight int64) error) func(*groups[S], *keys.Batch) error {
+	return func(g *groups[S], b *keys.Batch) error {
+		for i, fingerprint := range b.Keys.Fingerprints {
+			s, err := g.get(b.Groups.At(i))
+			if err != nil {
+				return err
+			}
+			if err := add(s, fingerprint, sketch.Weight(b.Weights, i)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+func feedColumns[S mergeable[S]](add func(S, *keys.List) error) func(*groups[S], *keys.Batch) error {
+	return func(g *groups[S], b *keys.Batch) (err error) {
+		sketches, errs := make([]S, len(b.Columns)), make([]error, len(b.Columns))
+		for i, column := range b.Columns {
+			if sketches[i], err = g.get([]byte(column.Name)); err != nil {
+				return err
+			}
+		}
+		if len(g.members) > keys.MaxColumns {
+			return keys.ErrTooManyColumns
+		}
+		parallel.For(len(sketches), func(i int) { errs[i] = add(sketches[i], &b.Columns[i].Keys) })
+		return cmp.Or(errs...)
+	}
+}
+
+func (g *groups[S]) Merge(other *groups[S]) error {
+	for _, m := range other.members {
+		s, err := g.get([]byte(m.name))
+		if err != nil {
+			return err
+		}
+		if err := s.Merge(m.sketch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sortByName forgets the order of appearance, which depends on how the input was split.
+func (g *groups[S]) sortByName() {
+	slices.SortFunc(g.members, func(a, b member[S]) int { return cmp.Compare(a.name, b.name) })
+	for i, m := range g.members {
+		g.index[m.name] = int32(i)
+	}
+}
+
+func (g *groups[S]) MarshalBinary() ([]byte, error) {
+	w := envelope.NewWriter(groupsKind, formatVersion)
+	envelope.Put(w, uint64(len(g.members)))
+	for _, m := range g.members {
+		w.Text(m.name)
+		if err := putNested(w, m.sketch); err != nil {
+			return nil, err
+		}
+	}
+	return w.Seal(), nil
+}
+
+// UnmarshalBinary adds the saved groups to an empty set.
+func (g *groups[S]) UnmarshalBinary(data []byte) error {
+	r, err := envelope.Open(data, groupsKind, formatVersion)
+	if err != nil {
+		return err
+	}
+	for range r.Count(leastNested) {
+		s, err := g.get([]byte(r.Text()))
+		if err != nil {
+			return err
+		}
+		if err := getNested(r, s); err != nil {
+			return err
+		}
+	}
+	return r.Close()
+}

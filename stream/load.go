@@ -1,0 +1,100 @@
+package stream
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/circa/circa/internal/envelope"
+	"github.com/circa/circa/internal/limit"
+)
+
+// load merges the saved summaries among the inputs, and returns the others.
+func (r *reading) load(ctx context.Context, inputs []Input) (raw []Input, err error) {
+	inputs = slices.Clone(inputs)
+	slices.SortStableFunc(inputs, func(a, b Input) int { return cmp.Compare(a.class(), b.class()) })
+	for i, in := range inputs {
+		if in.class() == rawData && r.command != "" {
+			return inputs[i:], nil
+		}
+		if err := r.loadOne(ctx, in); err != nil {
+			return nil, err
+		}
+	}
+	return nil, nil
+}
+
+func (r *reading) loadOne(ctx context.Context, in Input) error {
+	src, err := in.open(ctx)
+	if err != nil {
+		return err
+	}
+	defer src.Close()
+	size, _ := src.Size()
+	if err := limit.Memory(3*float64(size), "loading it"); err != nil {
+		return src.Errorf(0, "%w", err)
+	}
+	if in.class() == rawData && !LooksSaved(src.Peek(len(envelope.Magic))) {
+		return src.Errorf(0, "is not a saved summary; to add data to one, give both to the command that made it")
+	}
+	var content bytes.Buffer
+	content.Grow(int(size) + bytes.MinRead)
+	if _, err := io.Copy(&content, src); err != nil {
+		return err
+	}
+	if err := r.mergeSaved(src.Name, content.Bytes(), in.class()); err != nil {
+		return src.Errorf(0, "%w", err)
+	}
+	return nil
+}
+
+// LooksSaved reports whether a file that starts with these 8 bytes may be a .circa or a Theta file.
+func LooksSaved(head []byte) bool {
+	return string(head) == envelope.Magic || (len(head) == 8 && head[1] <= 4 && head[2] == 3)
+}
+
+func (r *reading) mergeSaved(name string, data []byte, class inputClass) (err error) {
+	saved := new(Summary)
+	if class == circaFile || bytes.HasPrefix(data, []byte(envelope.Magic)) {
+		err = saved.UnmarshalBinary(data)
+	} else {
+		saved, err = parseDataSketches(data, r.thetaOptions())
+	}
+	if err != nil {
+		return err
+	}
+	p := saved.parameters
+	if r.command != "" && r.command != compareCommand && p.Command != r.command {
+		return fmt.Errorf("is a summary for %s, which cannot answer %s", p.Command, r.command)
+	}
+	if err := p.allows(r.options); err != nil {
+		return err
+	}
+	if r.summary == nil {
+		r.summary, r.firstSaved = saved, name
+		return nil
+	}
+	before := r.summary.parameters
+	if err := r.summary.Merge(saved); err != nil {
+		return fmt.Errorf("cannot be merged with %s: %w", r.firstSaved, err)
+	}
+	if before.Eps != p.Eps {
+		r.notef("the summaries differ in eps; the result has the largest")
+	}
+	if (before.KeyType == "") != (p.KeyType == "") {
+		r.noteKeyType(r.summary.parameters.KeyType)
+	}
+	return nil
+}
+
+// thetaOptions supplies what a Theta file does not record.
+func (r *reading) thetaOptions() Options {
+	if r.summary == nil || r.summary.parameters.KeyType == "" || !r.summary.parameters.isPlainTheta() {
+		return r.options
+	}
+	p := r.summary.parameters
+	return Options{Eps: p.Eps, Confidence: p.Confidence, Seed: p.Seed}
+}

@@ -1,0 +1,145 @@
+package stream
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/circa/circa/distinct"
+	"github.com/circa/circa/format/keys"
+	"github.com/circa/circa/format/table"
+	"github.com/circa/circa/frequency"
+)
+
+// Input is a file, or standard input if Name is "-", unless Reader is set. The name's extension
+// gives the format; .circa, .theta and .sk are saved summaries.
+type Input struct {
+	Name   string
+	Reader io.Reader
+}
+
+// Files returns the inputs with these paths.
+func Files(paths ...string) []Input {
+	inputs := make([]Input, len(paths))
+	for i, path := range paths {
+		inputs[i].Name = path
+	}
+	return inputs
+}
+
+// Command is the question that a summary answers.
+type Command string
+
+// The commands.
+const (
+	DistinctCommand Command = "distinct"
+	TopCommand      Command = "top"
+	CountCommand    Command = "count"
+	MomentsCommand  Command = "moments"
+	ProfileCommand  Command = "profile"
+	compareCommand  Command = "compare"
+)
+
+// Method is how a summary is kept.
+type Method string
+
+// The methods. Command.Methods says which belong to which command.
+const (
+	Theta      Method = "theta"
+	Linear     Method = "linear"
+	BJKST      Method = "bjkst"
+	AMS        Method = "ams"
+	MisraGries Method = "misra-gries"
+	// Prefixes takes deletions. Until the first, it answers as MisraGries does.
+	Prefixes Method = "prefixes"
+	CountMin Method = "count-min"
+	Buckets  Method = "buckets"
+)
+
+var methodsOf = map[Command][]Method{
+	DistinctCommand: {Theta, Linear, BJKST, AMS},
+	TopCommand:      {MisraGries, Prefixes},
+	CountCommand:    {CountMin},
+	MomentsCommand:  {Buckets, AMS},
+	ProfileCommand:  {Theta},
+	compareCommand:  {Buckets},
+}
+
+// Methods lists a command's methods, the default first. With weights, distinct defaults to Linear
+// and top to Prefixes.
+func (c Command) Methods() []Method { return slices.Clone(methodsOf[c]) }
+
+// The defaults that are not those of packages distinct and frequency.
+const (
+	// DefaultGroupEps is the error of the distinct count of each group or column.
+	DefaultGroupEps = 0.025
+	DefaultTopK     = 10
+	DefaultProfileK = 3
+	// MaxK is the longest list of keys.
+	MaxK = 1_000_000
+)
+
+// Options configures a command. The zero value works. What is left zero is taken from the saved
+// summaries among the inputs, if there are any, and what is set must agree with them.
+type Options struct {
+	// Selection picks the key, and any group and weight.
+	keys.Selection
+	// Table holds the format and what else is known of the inputs, as in keys.Options.
+	Table   table.Options
+	KeyType keys.Type
+
+	Method Method
+	// Eps is the error: relative for distinct and moments, and a share of the total for top and count.
+	Eps        float64
+	Confidence float64
+	Seed       uint64
+
+	// K is the number of keys that Top lists, or that Profile lists for each column.
+	K int
+	// Queries are the keys that Count looks up.
+	Queries []string
+	// DataSketches refuses at the start a summary that Summary.MarshalDataSketches could not write.
+	DataSketches bool
+
+	// Trace, if not nil, follows a reference method.
+	Trace *Tracer
+	// Running, if not nil, gets the answer so far, or the failure to give one, after each period
+	// Every. The summary in it is valid only during the call. An error ends the reading.
+	Running func(Result, error) error
+	Every   time.Duration
+}
+
+// Tracer receives the random choices of one copy of a reference method, and then its steps.
+// All three functions must be set.
+type Tracer struct {
+	// Start gets the summary's parameters and the formula of each hash function.
+	Start     func(p Parameters, hashes []string)
+	Distinct  func(distinct.Step)
+	Frequency func(frequency.Step)
+}
+
+// OptionError is a fault in the options, as opposed to the data.
+type OptionError struct{ error }
+
+func (e OptionError) Unwrap() error { return e.error }
+
+func optionErrorf(format string, args ...any) error { return OptionError{fmt.Errorf(format, args...)} }
+
+// check finds the faults that need no input to be seen.
+func (o Options) check(command Command) error {
+	switch {
+	case o.K < 0 || o.K > MaxK:
+		return optionErrorf("k is %d; it must be from 1 to %d", o.K, MaxK)
+	case o.Running != nil && o.Every <= 0:
+		return optionErrorf("the time between running answers must be positive")
+	}
+	if err := o.reading(Parameters{Command: command, KeyType: o.KeyType}).Validate(); err != nil {
+		return OptionError{err}
+	}
+	return nil
+}
+
+func (o Options) reading(p Parameters) keys.Options {
+	return keys.Options{Selection: o.Selection, Table: o.Table, Type: p.KeyType, Seed: p.Seed, EachColumn: p.Command == ProfileCommand}
+}

@@ -1,0 +1,238 @@
+package stream
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/circa/circa/format/keys"
+	"github.com/circa/circa/format/source"
+)
+
+// inputClass orders the inputs: a .circa file has parameters for the others to inherit.
+type inputClass int
+
+const (
+	circaFile inputClass = iota
+	thetaFile
+	rawData
+)
+
+func (in Input) class() inputClass {
+	switch source.Ext(in.Name) {
+	case "circa":
+		return circaFile
+	case "theta", "sk":
+		return thetaFile
+	}
+	return rawData
+}
+
+func (in Input) open(ctx context.Context) (*source.Source, error) {
+	if in.Reader != nil {
+		return source.New(ctx, in.Name, in.Reader)
+	}
+	return source.Open(ctx, in.Name)
+}
+
+// reading is one pass over the inputs.
+type reading struct {
+	// command is empty if the summaries are to say.
+	command Command
+	options Options
+	reader  *keys.Reader
+	notices []string
+	// firstSaved names the summary whose parameters the other inputs have.
+	firstSaved string
+	inherited  bool
+	// piped is set once a pipe has been read, whose data cannot be had again.
+	piped bool
+
+	// lock keeps running answers apart from updates.
+	lock    sync.Mutex
+	summary *Summary
+}
+
+func (r *reading) notef(format string, args ...any) {
+	if notice := fmt.Sprintf(format, args...); !slices.Contains(r.notices, notice) {
+		r.notices = append(r.notices, notice)
+	}
+}
+
+func (r *reading) noteKeyType(assumed keys.Type) {
+	r.notef("a Theta file does not say whether its keys were text or integers; they were taken to be of the key type %s", assumed)
+}
+
+// prepare makes the summary, or has the options follow the saved one, before raw data is read.
+func (r *reading) prepare() error {
+	if r.summary == nil {
+		p, err := r.options.parameters(r.command)
+		if err == nil {
+			r.summary, err = newSummary(p)
+		}
+		if err != nil {
+			return OptionError{err}
+		}
+	} else if err := r.inherit(); err != nil {
+		return err
+	}
+	r.summary.origin = origin{Selection: r.options.Selection, log: r.options.Table.Format == keys.Combined}
+	var err error
+	if r.reader, err = keys.NewReader(r.options.reading(r.summary.parameters)); err != nil {
+		return OptionError{err}
+	}
+	return nil
+}
+
+func (r *reading) inherit() error {
+	s, given := r.summary, r.options.Selection
+	if s.parameters.KeyType == "" {
+		if s.parameters.KeyType = cmp.Or(r.options.KeyType, keys.Text); r.options.KeyType == "" {
+			r.noteKeyType(keys.Text)
+		}
+		return nil
+	}
+	var err error
+	if r.options, err = s.origin.complete(r.options); err != nil {
+		return err
+	}
+	if s.parameters.Grouped && len(r.options.By) == 0 {
+		return fmt.Errorf("%s counts by group; name the group's column in the new data", r.firstSaved)
+	}
+	if now := (origin{Selection: r.options.Selection, log: s.origin.log}); !s.origin.mixed && !now.equal(s.origin) {
+		r.notef("the new data's keys are picked from other columns or fields than those of %s", r.firstSaved)
+	}
+	r.inherited = !(origin{Selection: given}).equal(origin{Selection: r.options.Selection})
+	return nil
+}
+
+// scan adds raw data to the summary.
+func (r *reading) scan(ctx context.Context, in Input) error {
+	src, err := in.open(ctx)
+	if err != nil {
+		return err
+	}
+	defer src.Close()
+	r.piped = r.piped || src.IsPipe()
+	src.Live = src.IsPipe() && r.options.Running != nil
+	err = r.reader.Scan(src, func(b *keys.Batch) error {
+		r.lock.Lock()
+		defer r.lock.Unlock()
+		if err := r.summary.add(b); err != nil {
+			return src.Errorf(0, "%w", err)
+		}
+		return nil
+	})
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	r.notices, r.reader.Notices = append(r.notices, r.reader.Notices...), nil
+	if err != nil && r.inherited {
+		return fmt.Errorf("%w (its keys were picked as those of %s were)", err, r.firstSaved)
+	}
+	return err
+}
+
+// scanAll reads the raw inputs, and gives running answers meanwhile.
+func (r *reading) scanAll(ctx context.Context, inputs []Input) (err error) {
+	if r.options.Running != nil {
+		var (
+			cancel  context.CancelFunc
+			ticking sync.WaitGroup
+			tickErr error
+		)
+		ctx, cancel = context.WithCancel(ctx)
+		ticking.Go(func() {
+			tickErr = r.tick(ctx)
+			cancel()
+		})
+		defer func() {
+			cancel()
+			ticking.Wait()
+			err = cmp.Or(tickErr, err)
+		}()
+	}
+	for _, in := range inputs {
+		if err := r.scan(ctx, in); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reading) tick(ctx context.Context) error {
+	// A timer and not a ticker, so that a slow answer still leaves time for reading.
+	for timer := time.NewTimer(r.options.Every); ; timer.Reset(r.options.Every) {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-timer.C:
+		}
+		r.lock.Lock()
+		err := r.options.Running(r.answer())
+		r.lock.Unlock()
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (r *reading) answer() (Result, error) {
+	result, err := r.summary.Answer(r.options)
+	result.Notices = slices.Concat(r.notices, result.Notices)
+	return result, err
+}
+
+// run is every command but Compare.
+func run(ctx context.Context, command Command, inputs []Input, options Options) (Result, error) {
+	if err := options.check(command); err != nil {
+		return Result{}, err
+	}
+	r := &reading{command: command, options: options}
+	raw, err := r.load(ctx, inputs)
+	switch {
+	case err != nil:
+		return Result{}, err
+	case r.summary == nil && command == "":
+		return Result{}, optionErrorf("there is no summary to merge")
+	case r.summary == nil || len(raw) > 0:
+		if err := r.prepare(); err != nil {
+			return Result{}, err
+		}
+	}
+	if err := r.beforeScan(); err != nil {
+		return Result{}, err
+	}
+	err = r.scanAll(ctx, raw)
+	// The interrupt may also have ended the program that feeds the pipe, and so the input.
+	partial := r.piped && errors.Is(ctx.Err(), context.Canceled)
+	if err != nil && !partial {
+		return Result{}, err
+	}
+	result, err := r.answer()
+	result.Partial = partial
+	return result, err
+}
+
+// beforeScan finds the faults that would otherwise show only after all the data was read.
+func (r *reading) beforeScan() error {
+	p := r.summary.parameters
+	if r.options.DataSketches && !p.isPlainTheta() {
+		return OptionError{ErrNotTheta}
+	}
+	if len(r.options.Queries) > 0 && p.Command != CountCommand {
+		return optionErrorf("a summary for %s cannot look up keys; one for count can", p.Command)
+	}
+	for _, query := range r.options.Queries {
+		if _, err := p.KeyType.Parse(query); err != nil {
+			return OptionError{err}
+		}
+	}
+	if r.options.Trace != nil {
+		return r.summary.startTrace(r.options.Trace)
+	}
+	return nil
+}

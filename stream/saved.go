@@ -1,0 +1,146 @@
+package stream
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/circa/circa/distinct"
+	"github.com/circa/circa/format/keys"
+	"github.com/circa/circa/internal/envelope"
+)
+
+// Kind is what a saved Summary calls itself. docs/file-formats.md gives the layout.
+const Kind = "stream"
+
+const formatVersion = 1
+
+// leastNested is the size of the length that comes before a nested file.
+const leastNested = 8
+
+func putNested(w *envelope.Writer, s savable) error {
+	data, err := s.MarshalBinary()
+	envelope.PutSlice(w, data)
+	return err
+}
+
+func getNested(r *envelope.Reader, s savable) error {
+	data := envelope.GetSlice[uint8](r)
+	if data == nil {
+		return r.Close()
+	}
+	return s.UnmarshalBinary(data)
+}
+
+// MarshalBinary returns the summary as a .circa file. Except for top and profile, its bytes do not
+// depend on the order of the rows, or on how they were split and merged.
+func (s *Summary) MarshalBinary() ([]byte, error) {
+	w, p := envelope.NewWriter(Kind, formatVersion), s.parameters
+	w.Text(string(p.Command))
+	w.Text(string(p.Method))
+	w.Text(string(p.KeyType))
+	envelope.Put(w, p.Eps)
+	envelope.Put(w, p.Confidence)
+	envelope.Put(w, p.Seed)
+	envelope.Put(w, p.Grouped)
+	envelope.Put(w, p.Deletions)
+	envelope.Put(w, s.tally.Items)
+	envelope.Put(w, s.tally.Empty)
+	envelope.Put(w, s.tally.Bad)
+	envelope.Put(w, s.tally.Unknown)
+	s.origin.put(w)
+	for _, part := range s.parts {
+		if sortable, ok := part.saved().(interface{ sortByName() }); ok && p.Grouped {
+			sortable.sortByName()
+		}
+		if err := putNested(w, part.saved()); err != nil {
+			return nil, err
+		}
+	}
+	return w.Seal(), nil
+}
+
+// UnmarshalBinary replaces the summary with a saved one.
+func (s *Summary) UnmarshalBinary(data []byte) error {
+	r, err := envelope.Open(data, Kind, formatVersion)
+	if err != nil {
+		return err
+	}
+	p := Parameters{
+		Command: Command(r.Text()), Method: Method(r.Text()), KeyType: keys.Type(r.Text()),
+		Eps: envelope.Get[float64](r), Confidence: envelope.Get[float64](r), Seed: envelope.Get[uint64](r),
+		Grouped: envelope.Get[bool](r), Deletions: envelope.Get[bool](r),
+	}
+	tally := Tally{envelope.Get[int64](r), envelope.Get[int64](r), envelope.Get[int64](r), envelope.Get[bool](r)}
+	from := getOrigin(r)
+	if !r.Check(min(tally.Items, tally.Empty, tally.Bad) >= 0 && p.Seed != 0 && p.Command != compareCommand, "its parameters are out of range") {
+		return r.Close()
+	}
+	loaded, err := newSummary(p)
+	if err != nil {
+		return fmt.Errorf("its parameters cannot be used: %w", err)
+	}
+	loaded.tally, loaded.origin = tally, from
+	for _, part := range loaded.parts {
+		if err := getNested(r, part.saved()); err != nil {
+			return err
+		}
+	}
+	if err = r.Close(); err == nil {
+		*s = *loaded
+	}
+	return err
+}
+
+func (a origin) put(w *envelope.Writer) {
+	for _, names := range [][]string{a.Columns, a.By} {
+		envelope.Put(w, uint64(len(names)))
+		for _, name := range names {
+			w.Text(name)
+		}
+	}
+	envelope.Put(w, uint64(len(a.Fields)))
+	for _, field := range a.Fields {
+		envelope.Put(w, int64(field))
+	}
+	w.Text(a.Weight)
+	envelope.Put(w, a.Signed)
+	envelope.Put(w, a.log)
+	envelope.Put(w, a.mixed)
+}
+
+func getOrigin(r *envelope.Reader) (a origin) {
+	for _, names := range []*[]string{&a.Columns, &a.By} {
+		for range r.Count(4) {
+			*names = append(*names, r.Text())
+		}
+	}
+	for _, field := range envelope.GetSlice[int64](r) {
+		a.Fields = append(a.Fields, int(field))
+	}
+	a.Weight, a.Signed, a.log, a.mixed = r.Text(), envelope.Get[bool](r), envelope.Get[bool](r), envelope.Get[bool](r)
+	return a
+}
+
+// ErrNotTheta is the error for a summary that a DataSketches file cannot hold.
+var ErrNotTheta = errors.New("a Theta file holds only a plain distinct count: no groups, deletions or other method; save to .circa")
+
+// MarshalDataSketches returns the summary as Apache DataSketches' compact Theta.
+func (s *Summary) MarshalDataSketches() ([]byte, error) {
+	if !s.parameters.isPlainTheta() {
+		return nil, ErrNotTheta
+	}
+	return find[*distinct.Theta](s).MarshalDataSketches(), nil
+}
+
+func (p Parameters) isPlainTheta() bool {
+	return p.Command == DistinctCommand && p.Method == Theta && !p.Grouped
+}
+
+// parseDataSketches reads a Theta file, which takes its parameters from the options.
+func parseDataSketches(data []byte, o Options) (*Summary, error) {
+	p, err := Options{Eps: o.Eps, Confidence: o.Confidence, Seed: o.Seed}.parameters(DistinctCommand)
+	theta, parseErr := distinct.ParseDataSketches(data, distinct.Options{Eps: o.Eps, Confidence: o.Confidence, Seed: o.Seed})
+	p.KeyType = ""
+	return &Summary{parameters: p, tally: Tally{Unknown: true}, parts: []part{&fed[*distinct.Theta]{theta, feedTheta}}}, cmp.Or(err, parseErr)
+}

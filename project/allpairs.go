@@ -1,0 +1,160 @@
+package project
+
+import (
+	"context"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/circa/circa/internal/kernel"
+	"github.com/circa/circa/internal/parallel"
+	"github.com/circa/circa/matrix"
+	"github.com/circa/circa/progress"
+)
+
+const (
+	tileRows = 192
+	// A squared distance below this share of the two squared lengths is lost in their
+	// inner product, and is found again from differences.
+	closeShare = 1e-6
+)
+
+// cloud gives the squared distances within a set of rows through inner products.
+type cloud struct {
+	rows matrix.Matrix
+	// Dense rows are taken about their mean, and sparse ones are also held by columns.
+	mean    []float64
+	columns matrix.Sparse[float64]
+	squares []float64
+}
+
+// newCloud takes a dense matrix or a sparse one of float64.
+func newCloud(rows matrix.Matrix) *cloud {
+	n, cols := rows.Dims()
+	c := &cloud{rows: rows, squares: make([]float64, n)}
+	if sparse, ok := rows.(matrix.Sparse[float64]); ok {
+		c.columns = sparse.Transpose()
+		for i := range n {
+			_, values := sparse.Row(i)
+			c.squares[i] = kernel.Dot(values, values)
+		}
+		return c
+	}
+	c.mean = columnMeans(rows)
+	row := make([]float64, cols)
+	for i := range n {
+		loadRow(row, rows, i, c.mean)
+		c.squares[i] = kernel.Dot(row, row)
+	}
+	return c
+}
+
+func columnMeans(rows matrix.Matrix) []float64 {
+	n, cols := rows.Dims()
+	mean := matrix.NewDense[float64](cols, 1)
+	weights := matrix.Dense[float64]{Rows: n, Cols: 1, Stride: 1, Data: slices.Repeat([]float64{1 / float64(n)}, n)}
+	transposeTimes(mean, rows, nil, weights)
+	return mean.Data
+}
+
+// transposeTimes sets dst to (rows − shift)ᵀ·x. Sparse rows are not shifted.
+func transposeTimes(dst matrix.Dense[float64], rows matrix.Matrix, shift []float64, x matrix.Dense[float64]) {
+	switch rows := rows.(type) {
+	case matrix.Dense[float32]:
+		matrix.Gemm(1, rows.Less(shift).T(), x.AsIs(), 0, dst)
+	case matrix.Dense[float64]:
+		matrix.Gemm(1, rows.Less(shift).T(), x.AsIs(), 0, dst)
+	default:
+		matrix.MulSparseT(dst, matrix.AsSparse(rows), x)
+	}
+}
+
+// products sets dst(i, j) to the inner product of rows top + i and left + j.
+func (c *cloud) products(dst matrix.Dense[float64], top, left int) {
+	switch rows := c.rows.(type) {
+	case matrix.Dense[float32]:
+		denseProducts(dst, rows, c.mean, top, left)
+	case matrix.Dense[float64]:
+		denseProducts(dst, rows, c.mean, top, left)
+	case matrix.Sparse[float64]:
+		for i := range dst.Rows {
+			out := dst.Row(i)
+			clear(out)
+			cols, values := rows.Row(top + i)
+			for p, col := range cols {
+				others, weights := c.columns.Row(int(col))
+				q, _ := slices.BinarySearch(others, int32(left))
+				for ; q < len(others) && int(others[q])-left < len(out); q++ {
+					out[int(others[q])-left] += values[p] * weights[q]
+				}
+			}
+		}
+	}
+}
+
+func denseProducts[T matrix.Float](dst matrix.Dense[float64], rows matrix.Dense[T], mean []float64, top, left int) {
+	a, b := rows.Slice(top, top+dst.Rows, 0, rows.Cols), rows.Slice(left, left+dst.Cols, 0, rows.Cols)
+	matrix.GemmSerial(1, a.Less(mean), b.Less(mean).T(), 0, dst)
+}
+
+// squaredDistance reports false if the inner product cannot be trusted to give it.
+func (c *cloud) squaredDistance(i, j int, product float64) (float64, bool) {
+	lengths := c.squares[i] + c.squares[j]
+	squares := lengths - 2*product
+	return squares, squares > closeShare*lengths && squares > 1e-140 && squares < 1e140
+}
+
+// tile is the pairs between two runs of rows.
+type tile struct {
+	top, left     int
+	before, after matrix.Dense[float64]
+	tally         *tally
+}
+
+func measureAll(ctx context.Context, before, after matrix.Matrix, total *tally) error {
+	n, _ := before.Dims()
+	from, to := newCloud(before), newCloud(after)
+	top, left, eps, side := 0, 0, total.Eps, min(tileRows, n)
+	return parallel.Pipeline[*tile]{
+		NewSlot: func() *tile {
+			return &tile{before: matrix.NewDense[float64](side, side), after: matrix.NewDense[float64](side, side)}
+		},
+		Fetch: func(t *tile) error {
+			if top >= n {
+				return io.EOF
+			}
+			t.top, t.left, t.tally = top, left, newTally(eps)
+			if left += tileRows; left >= n {
+				top, left = top+tileRows, top+tileRows
+			}
+			return nil
+		},
+		Work: func(t *tile) error {
+			t.measure(from, to)
+			return nil
+		},
+		Emit: func(t *tile) error {
+			total.merge(t.tally)
+			return progress.Report(ctx, "measuring pairs", total.Pairs+total.Identical, int64(n)*int64(n-1)/2)
+		},
+	}.Run(ctx)
+}
+
+func (t *tile) measure(from, to *cloud) {
+	n := len(from.squares)
+	height, width := min(tileRows, n-t.top), min(tileRows, n-t.left)
+	from.products(t.before.Slice(0, height, 0, width), t.top, t.left)
+	to.products(t.after.Slice(0, height, 0, width), t.top, t.left)
+	for i := t.top; i < t.top+height; i++ {
+		before, after := t.before.Row(i-t.top), t.after.Row(i-t.top)
+		for j := max(t.left, i+1); j < t.left+width; j++ {
+			original, clearBefore := from.squaredDistance(i, j, before[j-t.left])
+			mapped, clearAfter := to.squaredDistance(i, j, after[j-t.left])
+			if clearBefore && clearAfter {
+				t.tally.add(i, j, math.Sqrt(mapped/original))
+			} else {
+				t.tally.addExactly(located{i, from.rows, to.rows, i}, located{j, from.rows, to.rows, j})
+			}
+		}
+	}
+}

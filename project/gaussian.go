@@ -1,0 +1,83 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"math"
+	"sync"
+	"sync/atomic"
+
+	"github.com/circa/circa/internal/dense"
+	"github.com/circa/circa/internal/kernel"
+	"github.com/circa/circa/internal/rng"
+	"github.com/circa/circa/matrix"
+)
+
+// drawGaussian sets image to that of input column j. Saved models depend on it: it never changes.
+func drawGaussian[T matrix.Float](image []T, s spec, j int) {
+	random, scale := rng.New(s.seed, "project "+string(s.method), j), 1/math.Sqrt(float64(s.dims))
+	for i := range image {
+		image[i] = T(scale * random.NormFloat64())
+	}
+}
+
+// gaussianMap draws a column's image when a row first uses it. It remembers images up to a
+// limit, by which time it has those of the common columns, and draws the rest each time.
+type gaussianMap[T matrix.Float] struct {
+	spec
+	images sync.Map
+	cells  atomic.Int64
+}
+
+const rememberedCells = 1 << 27
+
+func (g *gaussianMap[T]) add(point []T, j int, weight T) {
+	if image, ok := g.images.Load(j); ok {
+		kernel.Axpy(weight, image.([]T), point)
+		return
+	}
+	image := make([]T, g.dims)
+	drawGaussian(image, g.spec, j)
+	if g.cells.Add(int64(g.dims)) <= rememberedCells {
+		g.images.Store(j, image)
+	}
+	kernel.Axpy(weight, image, point)
+}
+
+// orthogonalTable is the Q of a Gaussian matrix, with R's diagonal positive, times √(d/k).
+// That Q is unique, and uniform among matrices with orthonormal columns.
+func orthogonalTable[T matrix.Float](ctx context.Context, s spec) (table matrix.Dense[T], err error) {
+	q, err := fillTable(ctx, s, func(row []float64, j int) { drawGaussian(row, s, j) })
+	if err == nil {
+		err = choleskyQR(ctx, q)
+	}
+	// Only a nearly square Gaussian matrix is ill-conditioned enough to need a second round.
+	if err == nil && s.cols-s.dims < 16+s.cols/16 {
+		err = choleskyQR(ctx, q)
+	}
+	if err != nil {
+		return table, err
+	}
+	kernel.Scale(math.Sqrt(float64(s.cols)/float64(s.dims)), q.Data)
+	if table, ok := matrix.Matrix(q).(matrix.Dense[T]); ok {
+		return table, nil
+	}
+	return matrix.Convert[T](q), nil
+}
+
+func choleskyQR(ctx context.Context, q matrix.Dense[float64]) error {
+	const stage = "making the map orthogonal"
+	gram, rowCost := matrix.NewDense[float64](q.Cols, q.Cols), q.Cols*q.Cols/2
+	err := inSteps(ctx, stage, q.Rows, rowCost, func(top, bottom int) {
+		matrix.Syrk(1, q.Slice(top, bottom, 0, q.Cols).T(), 1, gram)
+	})
+	if err != nil {
+		return err
+	}
+	if !dense.Cholesky(gram) {
+		return errors.New("this seed gives a singular map; try another")
+	}
+	return inSteps(ctx, stage, q.Rows, rowCost, func(top, bottom int) {
+		dense.SolveUpperRight(gram, q.Slice(top, bottom, 0, q.Cols))
+	})
+}

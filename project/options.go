@@ -1,0 +1,163 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/circa/circa/matrix"
+)
+
+// Method is a kind of map.
+type Method string
+
+const (
+	// Auto is, for a given Eps, a map with a guarantee; for a given K, the fastest that suits the input.
+	Auto Method = "auto"
+	// Gaussian has independent normal entries.
+	Gaussian Method = "gaussian"
+	// Orthogonal projects on a uniformly random subspace. It needs fewer dimensions than Gaussian.
+	Orthogonal Method = "orthogonal"
+	// Hadamard is three rounds of random signs and the Walsh–Hadamard transform, then k random coordinates.
+	Hadamard Method = "hadamard"
+	// Sparse sends each column to one signed place in each of about √(2k) blocks (Kane and Nelson).
+	Sparse Method = "sparse"
+)
+
+// Guaranteed reports whether a bound on the distortion is established for the method.
+func (m Method) Guaranteed() bool { return m == Gaussian || m == Orthogonal }
+
+func (m Method) isAuto() bool { return m == "" || m == Auto }
+
+func (m Method) isMap() bool { return m.Guaranteed() || m == Hadamard || m == Sparse }
+
+// Precision is that of the arithmetic and of the projected points. If it is empty, a map with a guarantee
+// uses Double, lest rounding break a close pair, and any other follows its input.
+type Precision string
+
+const (
+	// Single is float32.
+	Single Precision = "single"
+	// Double is float64.
+	Double Precision = "double"
+)
+
+// DefaultEps is the distortion allowed when neither Eps nor K is given.
+const DefaultEps = 0.1
+
+// Options choose the map. Give Eps or K, not both.
+type Options struct {
+	// Eps is the distortion allowed. The map then has the fewest dimensions that guarantee it.
+	Eps float64
+	// K is the number of dimensions.
+	K int
+	// Points, if not 0, makes Eps hold for up to that many rows, counting those to be mapped later.
+	Points int
+	// Confidence is 0.99 if it is 0.
+	Confidence float64
+	Seed       uint64
+	Method     Method
+	Precision  Precision
+	// Audit spends up to some seconds on measuring the distortion, in place of a spot check.
+	Audit bool
+}
+
+// Input describes the rows to come.
+type Input struct {
+	// Rows is 0 if it is not known. Eps then needs Options.Points.
+	Rows, Cols int
+	// Sparse and Single say whether the rows are sparse, and whether they are float32.
+	Sparse, Single bool
+}
+
+func inputOf(data matrix.Matrix) Input {
+	in := Input{Sparse: matrix.IsSparse(data)}
+	in.Rows, in.Cols = data.Dims()
+	switch data.(type) {
+	case matrix.Dense[float32], matrix.Sparse[float32]:
+		in.Single = true
+	}
+	return in
+}
+
+// NoGainError says that the map would have no fewer dimensions than its input.
+type NoGainError struct {
+	Dims, Cols int
+	// Eps and Points are what Dims was found from, or 0 if it was given.
+	Eps    float64
+	Points int
+}
+
+func (e *NoGainError) Error() string {
+	if e.Eps == 0 {
+		return fmt.Sprintf("there is nothing to gain: k is %d, and must be below the %d columns", e.Dims, e.Cols)
+	}
+	return fmt.Sprintf("there is nothing to gain: keeping the distances among %d points within ±%v needs %d dimensions, "+
+		"and the data has only %d; allow more distortion, or try pca", e.Points, e.Eps, e.Dims, e.Cols)
+}
+
+func (o Options) check(in Input) error {
+	switch {
+	case in.Cols < 1 || in.Cols > mostCols || in.Rows < 0:
+		return fmt.Errorf("cannot project %d rows of %d columns; there must be from 1 to %d columns", in.Rows, in.Cols, mostCols)
+	case !o.Method.isAuto() && !o.Method.isMap():
+		return fmt.Errorf("unknown method %q; the methods are auto, gaussian, orthogonal, hadamard and sparse", o.Method)
+	case !slices.Contains([]Precision{"", Single, Double}, o.Precision):
+		return fmt.Errorf("unknown precision %q; it must be single or double", o.Precision)
+	case o.K < 0 || o.Points < 0:
+		return fmt.Errorf("k is %d and points is %d; neither may be negative", o.K, o.Points)
+	case o.K > 0 && o.Eps != 0:
+		return errors.New("give eps or k, not both")
+	case o.K == 0 && o.Points == 0 && in.Rows == 0:
+		return errors.New("choosing the dimensions from eps needs the number of points")
+	}
+	return o.checkRows(in.Rows)
+}
+
+func (o Options) checkRows(rows int) error {
+	if o.Points > 0 && rows > o.Points {
+		return fmt.Errorf("there are more rows than the %d points that the map was sized for", o.Points)
+	}
+	return nil
+}
+
+// choose settles the method and the dimensions.
+func (o Options) choose(in Input) (method Method, k int, err error) {
+	plan := Plan{Points: max(in.Rows, o.Points), Cols: in.Cols, Method: o.Method, Confidence: o.Confidence}
+	if method, k = o.Method, o.K; k == 0 {
+		if k, err = plan.Dims(o.Eps); err != nil {
+			return "", 0, err
+		}
+	}
+	switch {
+	case k >= in.Cols:
+		return "", 0, &NoGainError{Dims: k, Cols: in.Cols, Eps: o.Eps, Points: plan.Points}
+	case !method.isAuto():
+		return method, k, nil
+	case o.K > 0:
+		return fastest(in, k), k, nil
+	case worthOrthogonalising(in.Cols, k):
+		return Orthogonal, k, nil
+	}
+	o.Method = Gaussian
+	return o.choose(in)
+}
+
+// fastest prefers the map with a guarantee while multiplying by it costs no more than reading the row.
+func fastest(in Input, k int) Method {
+	const fewDims, fewCells = 64, 1 << 20
+	switch {
+	case k <= fewDims && in.Cols*k <= fewCells:
+		return Orthogonal
+	case in.Sparse:
+		return Sparse
+	}
+	return Hadamard
+}
+
+// worthOrthogonalising is false when that would take many seconds or gigabytes, to save few dimensions.
+func worthOrthogonalising(cols, k int) bool {
+	const mostWork, mostCells, smallSaving = 3e11, 1 << 27, 16
+	cells := float64(cols) * float64(k)
+	return cols < smallSaving*k || (cells*float64(k) <= mostWork && cells <= mostCells)
+}

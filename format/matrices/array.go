@@ -40,7 +40,7 @@ func openArray(src *source.Source) (part, error) {
 	if a.mapped, err = npy.Parse(a.file); err != nil {
 		return nil, src.Errorf(0, "%w", err)
 	}
-	a.shape.stored = true
+	a.shape.stored, a.shape.shared = true, a.mapped.Shared()
 	return a, nil
 }
 

@@ -38,6 +38,8 @@ type layout struct {
 	sparse, single bool
 	// stored is set if the rows are in memory or mapped, so can be taken at once and again.
 	stored bool
+	// shared is set if taking them also copies nothing.
+	shared bool
 }
 
 // request says what one pass wants of an input.

@@ -95,6 +95,9 @@ func (r *Reader) Rows() int {
 // Sparse reports whether the first input is a sparse matrix.
 func (r *Reader) Sparse() bool { return r.inputs[0].layout().sparse }
 
+// InMemory reports whether All can return the rows as they lie, without reading or converting them.
+func (r *Reader) InMemory() bool { return r.Rows() >= 0 && r.inputs[0].layout().shared }
+
 // Single reports whether float32 holds the first input's values exactly.
 func (r *Reader) Single() bool { return r.inputs[0].layout().single }
 

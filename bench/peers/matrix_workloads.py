@@ -1,0 +1,35 @@
+"""Writes a matrix workload: matrix_workloads.py fashion|tfidf PATH."""
+
+import gzip
+import sys
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfTransformer
+
+FASHION = "/usr/share/datasets/fashion-mnist/train-images-idx3-ubyte.gz"
+
+
+def fashion(path: str) -> None:
+    """Fashion-MNIST's training images, from Debian's dataset-fashion-mnist."""
+    with gzip.open(FASHION) as file:
+        pixels = np.frombuffer(file.read(), dtype=np.uint8, offset=16)
+    np.save(path, pixels.reshape(-1, 784).astype(np.float32))
+
+
+def tfidf(path: str) -> None:
+    """Documents whose words follow Zipf's law: half in a common order, half in their topic's own."""
+    documents, words, topics, length = 200_000, 50_000, 200, 60
+    random = np.random.default_rng(1)
+    zipf = 1 / np.arange(1, words + 1)
+    ranks = random.choice(words, size=(documents, length), p=zipf / zipf.sum())
+    orders = np.array([random.permutation(words) for _ in range(topics)])
+    topic = random.integers(topics, size=(documents, 1))
+    chosen = np.where(random.random(ranks.shape) < 0.5, ranks, orders[topic, ranks])
+    rows = np.repeat(np.arange(documents), length)
+    counts = sparse.csr_matrix((np.ones(rows.size), (rows, chosen.ravel())), shape=(documents, words))
+    sparse.save_npz(path, TfidfTransformer().fit_transform(counts), compressed=False)
+
+
+if __name__ == "__main__":
+    {"fashion": fashion, "tfidf": tfidf}[sys.argv[1]](sys.argv[2])

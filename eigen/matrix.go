@@ -1,0 +1,200 @@
+package eigen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/circa/circa/internal/dense"
+	"github.com/circa/circa/internal/limit"
+	"github.com/circa/circa/matrix"
+)
+
+// The most rows for which a factorisation is worth its time and memory.
+const (
+	provedDenseSize  = 4096
+	provedSparseSize = 2048
+)
+
+// Symmetric is a matrix, dense or sparse, that is known to be symmetric.
+type Symmetric struct {
+	// Asymmetry is the largest difference between two mirrored cells that was put down to rounding.
+	// Such cells were replaced by their mean.
+	Asymmetry float64
+
+	a matrix.Matrix // float64
+}
+
+// AsymmetryError names two mirrored cells that differ. Row and Col count from 0.
+type AsymmetryError struct {
+	Row, Col      int
+	Value, Mirror float64
+}
+
+func (e *AsymmetryError) Error() string {
+	return fmt.Sprintf("the matrix is not symmetric: row %d, column %d is %v, and row %d, column %d is %v (counting from 1)",
+		e.Row+1, e.Col+1, e.Value, e.Col+1, e.Row+1, e.Mirror)
+}
+
+// NewSymmetric checks a matrix. If it is not symmetric to rounding, the error is an *[AsymmetryError].
+func NewSymmetric(a matrix.Matrix) (*Symmetric, error) {
+	if a == nil {
+		return nil, errors.New("the matrix is nil")
+	}
+	if rows, cols := a.Dims(); rows != cols || rows == 0 {
+		return nil, fmt.Errorf("the matrix is %d × %d; eigenvalues need a square one", rows, cols)
+	}
+	if err := a.Validate(); err != nil {
+		return nil, err
+	}
+	rounding := 1e-13
+	switch a.(type) {
+	case matrix.Dense[float32], matrix.Sparse[float32]:
+		rounding = 1e-6
+	}
+	s, err := inDoubles(a)
+	if err != nil {
+		return nil, err
+	}
+	largest := 0.0
+	s.eachCell(func(_, _ int, value float64) { largest = max(largest, math.Abs(value)) })
+	s.eachCell(func(i, j int, value float64) {
+		mirror := s.at(j, i)
+		if gap := math.Abs(value - mirror); gap <= rounding*largest {
+			s.Asymmetry = max(s.Asymmetry, gap)
+		} else if err == nil {
+			err = &AsymmetryError{i, j, value, mirror}
+		}
+	})
+	if err == nil && s.Asymmetry > 0 {
+		err = s.average()
+	}
+	return s, err
+}
+
+func inDoubles(a matrix.Matrix) (*Symmetric, error) {
+	n, _ := a.Dims()
+	if matrix.IsSparse(a) {
+		return &Symmetric{a: matrix.AsSparse(a)}, nil
+	}
+	if err := limit.Memory(16*float64(n)*float64(n), fmt.Sprintf("a dense matrix of %d rows", n)); err != nil {
+		return nil, err
+	}
+	return &Symmetric{a: matrix.AsDense(a)}, nil
+}
+
+func (s *Symmetric) size() int {
+	n, _ := s.a.Dims()
+	return n
+}
+
+func (s *Symmetric) eachCell(visit func(i, j int, value float64)) {
+	switch a := s.a.(type) {
+	case matrix.Sparse[float64]:
+		for i := range a.Rows {
+			for p := a.Start[i]; p < a.Start[i+1]; p++ {
+				visit(i, int(a.Col[p]), a.Value(p))
+			}
+		}
+	case block:
+		for i := range a.Rows {
+			for j, value := range a.Row(i) {
+				visit(i, j, value)
+			}
+		}
+	}
+}
+
+func (s *Symmetric) at(i, j int) float64 {
+	a, sparse := s.a.(matrix.Sparse[float64])
+	if !sparse {
+		return matrix.AsDense(s.a).At(i, j)
+	}
+	cols, _ := a.Row(i)
+	if p, found := slices.BinarySearch(cols, int32(j)); found {
+		return a.Value(a.Start[i] + p)
+	}
+	return 0
+}
+
+// average replaces the matrix by the mean of it and its transpose.
+func (s *Symmetric) average() (err error) {
+	n := s.size()
+	if !matrix.IsSparse(s.a) {
+		mean := matrix.NewDense[float64](n, n)
+		s.eachCell(func(i, j int, value float64) { mean.Set(i, j, (value+s.at(j, i))/2) })
+		s.a = mean
+		return nil
+	}
+	var (
+		row, col []int32
+		val      []float64
+	)
+	s.eachCell(func(i, j int, value float64) {
+		row, col, val = append(row, int32(i), int32(j)), append(col, int32(j), int32(i)), append(val, value/2, value/2)
+	})
+	s.a, err = matrix.FromEntries(n, n, row, col, val)
+	return err
+}
+
+func (s *Symmetric) operator() matrix.Operator {
+	if a, sparse := s.a.(matrix.Sparse[float64]); sparse {
+		return a.Operator()
+	}
+	return matrix.AsDense(s.a).Operator()
+}
+
+func (s *Symmetric) provable() bool {
+	return s.size() <= provedSparseSize || (s.size() <= provedDenseSize && !matrix.IsSparse(s.a))
+}
+
+// Solve is [SolveDense], whose intervals are proofs, for a matrix of up to a few thousand rows, and [Solve] for a larger one.
+func (s *Symmetric) Solve(ctx context.Context, opt Options) (Result, error) {
+	if s.provable() && opt.Deflate.Cols == 0 {
+		return SolveDense(ctx, matrix.AsDense(s.a), opt)
+	}
+	n, k := float64(s.size()), float64(min(opt.K, s.size()))
+	if err := limit.Memory(8*n*min(6*k+128, 3*n), fmt.Sprintf("finding %d eigenvectors of length %d", opt.K, s.size())); err != nil {
+		return Result{}, err
+	}
+	return Solve(ctx, s.operator(), opt)
+}
+
+// Power is [Power] with the Shift that makes the matrix semidefinite, which it returns. That is 0 for the largest
+// eigenvalues of a matrix that can be shown to need none, and otherwise the end of Gershgorin's discs.
+func (s *Symmetric) Power(ctx context.Context, opt PowerOptions) (result PowerResult, shift float64, err error) {
+	centres, radii := make([]float64, s.size()), make([]float64, s.size())
+	s.eachCell(func(i, j int, value float64) {
+		if i == j {
+			centres[i] = value
+		} else {
+			radii[i] += math.Abs(value)
+		}
+	})
+	opt.Shift = 0
+	for i, centre := range centres {
+		if opt.Smallest {
+			opt.Shift = max(opt.Shift, centre+radii[i])
+		} else {
+			opt.Shift = min(opt.Shift, centre-radii[i])
+		}
+	}
+	if opt.Shift < 0 && s.provable() && s.semidefinite(slices.Max(centres)) {
+		opt.Shift = 0
+	}
+	result, err = Power(ctx, s.operator(), opt)
+	return result, opt.Shift, err
+}
+
+// semidefinite reports whether no eigenvalue is below 0, to rounding.
+func (s *Symmetric) semidefinite(largestDiagonal float64) bool {
+	n := s.size()
+	lifted := matrix.NewDense[float64](n, n)
+	s.a.CopyTo(lifted)
+	for i := range n {
+		lifted.Row(i)[i] += 8 * float64(n) * unit * largestDiagonal
+	}
+	return dense.Cholesky(lifted)
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/circa/circa/eigen"
+	"github.com/circa/circa/format/matrices"
+	"github.com/circa/circa/matrix"
+)
+
+// matrixMethod holds --method, and the flags of the power method, for the commands on a matrix.
+type matrixMethod struct {
+	name, start string
+	steps       int
+	trace       bool
+}
+
+func (m *matrixMethod) addFlags(cmd *cobra.Command) {
+	m.name = "auto"
+	choiceFlag(cmd, &m.name, "method", "the solver", "auto", "power")
+	inputFlag(cmd, &m.start, "start", "for power: a `file` with the start vector, or one in each column")
+	positiveFlag(cmd, &m.steps, "steps", "", "for power: the number of steps, in place of what --eps needs")
+	cmd.Flags().BoolVar(&m.trace, "trace", false, "for power: print each step of one copy to standard error")
+}
+
+func (m *matrixMethod) isPower() bool { return m.name == "power" }
+
+func (m *matrixMethod) check(r *run) error {
+	for _, flag := range []string{"start", "steps", "trace"} {
+		if r.given(flag) && !m.isPower() {
+			return usagef("--%s needs --method power", flag)
+		}
+	}
+	return nil
+}
+
+// startVectors reads --start, if it was given, as columns of the given length.
+func (m *matrixMethod) startVectors(r *run, length int) (matrix.Dense[float64], error) {
+	if m.start == "" {
+		return matrix.Dense[float64]{}, nil
+	}
+	values, _, _, err := matrices.ReadFile(r.ctx, m.start, matrices.Options{})
+	if err != nil {
+		return matrix.Dense[float64]{}, err
+	}
+	switch rows, cols := values.Dims(); length {
+	case rows:
+		return matrix.AsDense(values), nil
+	case cols:
+		return matrix.AsDense(values).Transpose(), nil
+	default:
+		return matrix.Dense[float64]{}, fmt.Errorf("%s: is %d × %d, and a start vector needs %d numbers", m.start, rows, cols, length)
+	}
+}
+
+// tracer returns nil without --trace. quotient names the number shown at each step.
+func (m *matrixMethod) tracer(r *run, quotient string) func(eigen.PowerStep) {
+	if !m.trace {
+		return nil
+	}
+	const most = 12
+	return func(step eigen.PowerStep) {
+		var entries []string
+		for _, x := range step.Vector[:min(len(step.Vector), most)] {
+			entries = append(entries, strconv.FormatFloat(x+0, 'g', 6, 64))
+		}
+		if len(step.Vector) > most {
+			entries = append(entries, "…")
+		}
+		r.tracef("vector %d, step %d: %s %.8g, x = (%s)", step.Index+1, step.Step, quotient, step.Quotient, strings.Join(entries, ", "))
+	}
+}

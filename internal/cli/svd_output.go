@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/circa/circa/format/matrices"
+	"github.com/circa/circa/internal/report"
+	"github.com/circa/circa/internal/report/plot"
+	"github.com/circa/circa/matrix"
+	"github.com/circa/circa/svd"
+)
+
+const mostValuesShown = 20
+
+func describeSVD(result svd.Result, options svd.Options) *report.Answer {
+	answer := &report.Answer{Notices: result.Notices}
+	answer.Add("rows", "rows", report.Int(result.Rows))
+	answer.Add("cols", "columns", report.Int(result.Cols))
+	if result.Model == nil {
+		answer.Headline = fmt.Sprintf("The summary has %d rows.", result.Rows)
+		return answer
+	}
+	k, kept := len(result.Values), keptWord(options)
+	answer.Headline = fmt.Sprintf("%d of %s dimensions hold %s of the %s. The largest singular value is %s.", k,
+		report.Words(report.Int(result.Cols)), report.Words(report.Share(result.Energy)), kept, report.Words(report.Estimate(result.Values[0])))
+	answer.Add("k", "dimensions kept", report.Int(k))
+	answer.Add("energy", kept+" kept", report.Share(result.Energy))
+	answer.Add("route", "", report.Text(string(result.Route)))
+	answer.Add("singular_values", "", report.ListOf(result.Values, report.Estimate))
+	values := report.Table{Columns: []report.Column{{Label: "i"}, {Label: "singular value"}, {Label: kept}, {Label: "so far"}}, Show: mostValuesShown}
+	var variances report.List
+	sum := 0.0
+	for i, e := range result.Values {
+		sum = min(sum+result.Shares[i], 1)
+		values.AddRow(report.Int(i+1), report.Estimate(e), report.Share(result.Shares[i]), report.Share(sum))
+		variances = append(variances, report.Number(e.Value*e.Value/float64(result.Rows-1)))
+	}
+	if options.Center {
+		answer.Add("explained_variance", "", variances)
+		answer.Add("explained_variance_ratio", "", report.ListOf(result.Shares, report.Number))
+	}
+	answer.AddTable("", values)
+	answer.Figures = func() []plot.Figure { return screeFigures(result, kept) }
+	return answer
+}
+
+func keptWord(options svd.Options) string {
+	if options.Center {
+		return "variance"
+	}
+	return "energy"
+}
+
+// scoreNames are the same in -o and in circa apply.
+func scoreNames(model *svd.Model) []string {
+	k, _ := model.Dims()
+	if model.Mean() != nil {
+		return numberedNames("pc", k)
+	}
+	return numberedNames("sv", k)
+}
+
+func columnNames(names []string, cols int) []string {
+	if names == nil {
+		return numberedNames("x", cols)
+	}
+	return names
+}
+
+// writeOutputs takes a nil reader if the rows are not at hand.
+func (job *svdJob) writeOutputs(r *run, answer *report.Answer, result svd.Result, reader *matrices.Reader) (err error) {
+	model := result.Model
+	if job.model != "" {
+		err = r.writeSaved(job.model, model)
+	}
+	if err == nil && job.vectors != "" {
+		err = r.writeWhole(job.vectors, columnNames(model.Names, result.Cols), model.Vectors())
+	}
+	if err == nil && job.scores != "" {
+		_, err = r.writeMapped(job.scores, reader, scoreNames(model), result.Rows, func(rows matrix.Matrix) (matrix.Matrix, error) { return model.Transform(rows) })
+	}
+	if err == nil && job.left != "" {
+		err = r.writeLeft(job.left, reader, model)
+	}
+	if err == nil && r.reporting() && reader != nil && len(result.Values) > 1 {
+		err = r.addScoreFigure(answer, reader, result)
+	}
+	return err
+}
+
+// writeMapped makes an output of the reader's rows, each mapped to new columns, beside the kept ones.
+// It takes their number if that is known, and returns it.
+func (r *run) writeMapped(path string, reader *matrices.Reader, names []string, rows int, mapRows func(matrix.Matrix) (matrix.Matrix, error)) (int, error) {
+	output, written := matrices.Output{Names: names, Kept: reader.KeptNames(), Rows: rows, Single: reader.Single()}, 0
+	err := r.writeMatrix(path, output, func(w *matrices.Writer) error {
+		return reader.Each(r.ctx, func(b matrices.Block) error {
+			mapped, err := mapRows(b.Values)
+			if written += b.Rows(); err != nil {
+				return err
+			}
+			return w.Write(mapped, b.Kept)
+		})
+	})
+	return written, err
+}
+
+func (r *run) writeLeft(path string, reader *matrices.Reader, model *svd.Model) error {
+	var all matrix.Stack
+	err := reader.Each(r.ctx, func(b matrices.Block) error {
+		scores, err := model.Transform(b.Values)
+		if err != nil {
+			return err
+		}
+		return all.Add(scores)
+	})
+	if err != nil {
+		return err
+	}
+	left, err := svd.Left(all.Matrix())
+	if err != nil {
+		return err
+	}
+	return r.writeWhole(path, numberedNames("u", left.Cols), left)
+}

@@ -1,0 +1,148 @@
+package svd
+
+import (
+	"slices"
+
+	"github.com/circa/circa/internal/kernel"
+	"github.com/circa/circa/matrix"
+)
+
+// cells is a matrix of any storage and precision, less a shift from each row.
+type cells interface {
+	less(shift []float64) cells
+	rowRange(top, bottom int) cells
+	// mul sets dst to cells·x, and mulT to cellsᵀ·y.
+	mul(dst, x block)
+	mulT(dst, y block)
+	// sumRows sets dst to the sum of the rows.
+	sumRows(dst []float64)
+	// sumSquares sets dst to each column's sum of squares.
+	sumSquares(dst []float64)
+	// gramUpper sets the upper triangle of dst to cellsᵀ·cells.
+	gramUpper(dst block)
+}
+
+func cellsOf(a matrix.Matrix) cells {
+	switch a := a.(type) {
+	case matrix.Sparse[float32]:
+		return sparseCells[float32]{a}
+	case matrix.Sparse[float64]:
+		return sparseCells[float64]{a}
+	case matrix.Dense[float32]:
+		return denseCells[float32]{a, nil}
+	}
+	return denseCells[float64]{matrix.AsDense(a), nil}
+}
+
+type denseCells[T matrix.Float] struct {
+	m     matrix.Dense[T]
+	shift []float64
+}
+
+func (c denseCells[T]) less(shift []float64) cells { return denseCells[T]{c.m, shift} }
+func (c denseCells[T]) mul(dst, x block)           { matrix.Gemm(1, c.m.Less(c.shift), x.AsIs(), 0, dst) }
+func (c denseCells[T]) mulT(dst, y block)          { matrix.Gemm(1, c.m.Less(c.shift).T(), y.AsIs(), 0, dst) }
+
+func (c denseCells[T]) rowRange(top, bottom int) cells {
+	return denseCells[T]{c.m.Slice(top, bottom, 0, c.m.Cols), c.shift}
+}
+
+func (c denseCells[T]) sumRows(dst []float64) {
+	matrix.Gemm(1, rowOf(slices.Repeat([]float64{1}, c.m.Rows)).AsIs(), c.m.Less(c.shift), 0, rowOf(dst))
+}
+
+func (c denseCells[T]) sumSquares(dst []float64) {
+	clear(dst)
+	for i := range c.m.Rows {
+		for j, value := range c.m.Row(i) {
+			x := float64(value) - c.shift[j]
+			dst[j] += x * x
+		}
+	}
+}
+
+func (c denseCells[T]) gramUpper(dst block) {
+	kernel.SyrkUpper(1, kernel.Operand[T]{Matrix: kernel.Matrix[T](c.m), Shift: c.shift, Trans: true}, 0, kernel.Matrix[float64](dst))
+}
+
+func rowOf(values []float64) block {
+	return block{Rows: 1, Cols: len(values), Stride: len(values), Data: values}
+}
+
+type sparseCells[T matrix.Float] struct{ m matrix.Sparse[T] }
+
+func (c sparseCells[T]) mul(dst, x block)  { matrix.MulSparse(dst, c.m, x) }
+func (c sparseCells[T]) mulT(dst, y block) { matrix.MulSparseT(dst, c.m, y) }
+
+func (c sparseCells[T]) rowRange(top, bottom int) cells {
+	return sparseCells[T]{c.m.Slice(top, bottom)}
+}
+
+// less writes out the shifted columns, and only those.
+func (c sparseCells[T]) less(shift []float64) cells {
+	var shifted []int32
+	for j, value := range shift {
+		if value != 0 {
+			shifted = append(shifted, int32(j))
+		}
+	}
+	if shifted == nil {
+		return c
+	}
+	a, room := c.m, c.m.NonZeros()+c.m.Rows*len(shifted)
+	out := matrix.Sparse[float64]{Rows: a.Rows, Cols: a.Cols, Start: make([]int, a.Rows+1), Col: make([]int32, 0, room), Val: make([]float64, 0, room)}
+	for i := range a.Rows {
+		p, end, rest := a.Start[i], a.Start[i+1], shifted
+		for p < end || len(rest) > 0 {
+			var j int32
+			value := 0.0
+			if len(rest) == 0 || (p < end && a.Col[p] <= rest[0]) {
+				j, value, p = a.Col[p], float64(a.Value(p)), p+1
+			} else {
+				j = rest[0]
+			}
+			if len(rest) > 0 && rest[0] == j {
+				rest = rest[1:]
+			}
+			out.Col, out.Val = append(out.Col, j), append(out.Val, value-shift[j])
+		}
+		out.Start[i+1] = len(out.Col)
+	}
+	return sparseCells[float64]{out}
+}
+
+func (c sparseCells[T]) sumRows(dst []float64) {
+	clear(dst)
+	for p := c.m.Start[0]; p < c.m.Start[c.m.Rows]; p++ {
+		dst[c.m.Col[p]] += float64(c.m.Value(p))
+	}
+}
+
+func (c sparseCells[T]) sumSquares(dst []float64) {
+	clear(dst)
+	for p := c.m.Start[0]; p < c.m.Start[c.m.Rows]; p++ {
+		x := float64(c.m.Value(p))
+		dst[c.m.Col[p]] += x * x
+	}
+}
+
+func (c sparseCells[T]) gramUpper(dst block) {
+	clear(dst.Data)
+	a := c.m
+	for i := range a.Rows {
+		for p, end := a.Start[i], a.Start[i+1]; p < end; p++ {
+			x, out := float64(a.Value(p)), dst.Row(int(a.Col[p]))
+			for q := p; q < end; q++ {
+				out[a.Col[q]] += x * float64(a.Value(q))
+			}
+		}
+	}
+}
+
+// isThin reports whether a is sparse enough that its own products beat the dense kernel's.
+func isThin(a matrix.Matrix) bool {
+	const density = 0.1
+	rows, cols := a.Dims()
+	s, ok := a.(interface{ NonZeros() int })
+	return ok && float64(s.NonZeros()) < density*float64(rows)*float64(cols)
+}

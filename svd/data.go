@@ -1,0 +1,151 @@
+package svd
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/internal/dense"
+	"github.com/circa/circa/internal/kernel"
+	"github.com/circa/circa/internal/parallel"
+	"github.com/circa/circa/matrix"
+	"github.com/circa/circa/progress"
+)
+
+// data is Z for a matrix in memory, known by its products and never written out.
+// As an Operator it is the Gram matrix of its short side.
+type data struct {
+	frame
+	original matrix.Matrix
+	shifted  cells
+	// wide makes the rows the short side.
+	wide bool
+	long []float64 // scratch for Apply
+}
+
+func newData(ctx context.Context, a matrix.Matrix, opt Options) (*data, error) {
+	rows, cols := a.Dims()
+	m := moments{rows: rows, shift: make([]float64, cols), sum: make([]float64, cols), mass: make([]float64, cols)}
+	if opt.Center {
+		m.shift = chooseShift(a)
+	}
+	z := &data{original: a, shifted: cellsOf(a).less(m.shift), wide: cols > rows}
+	run := denseRun
+	if matrix.IsSparse(a) {
+		run = max(sparseRun, cols/16)
+	}
+	part := make([]float64, cols)
+	for top := 0; top < rows; top += run {
+		if err := progress.Report(ctx, "summing rows", int64(top), int64(rows)); err != nil {
+			return nil, err
+		}
+		some := z.shifted.rowRange(top, min(top+run, rows))
+		some.sumSquares(part)
+		floats.Add(m.mass, part)
+		if opt.Center {
+			some.sumRows(part)
+			floats.Add(m.sum, part)
+		}
+	}
+	m.roundings = min(run, rows) + 2 + parallel.Pieces(rows, run)
+	var err error
+	z.frame, err = m.newFrame(m.mass, opt)
+	return z, err
+}
+
+// mul sets dst to Z·x.
+func (z *data) mul(dst, x block) {
+	if z.factor != nil {
+		x = x.Clone()
+		scaleRows(x, z.factor)
+	}
+	z.shifted.mul(dst, x)
+	if z.offset != nil {
+		subtractFromRows(dst, matrix.Product(rowOf(z.offset).AsIs(), x.AsIs()).Data)
+	}
+}
+
+// mulT sets dst to Zᵀ·y.
+func (z *data) mulT(dst, y block) {
+	z.shifted.mulT(dst, y)
+	if z.offset != nil {
+		sums := make([]float64, y.Cols)
+		cellsOf(y).sumRows(sums)
+		matrix.Gemm(-1, rowOf(z.offset).T(), rowOf(sums).AsIs(), 1, dst)
+	}
+	scaleRows(dst, z.factor)
+}
+
+func scaleRows(x block, factors []float64) {
+	for i, factor := range factors {
+		kernel.Scale(factor, x.Row(i))
+	}
+}
+
+func subtractFromRows(x block, row []float64) {
+	parallel.Ranges(x.Rows, 4096, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			kernel.Axpy(-1, row, x.Row(i))
+		}
+	})
+}
+
+// image returns, in scratch space, the vectors of the long side to which Z takes those of the short side.
+func (z *data) image(x block) block {
+	length := z.rows + z.cols - z.Size()
+	z.long = slices.Grow(z.long[:0], length*x.Cols)[:length*x.Cols]
+	y := block{Rows: length, Cols: x.Cols, Stride: x.Cols, Data: z.long}
+	if z.wide {
+		z.mulT(y, x)
+	} else {
+		z.mul(y, x)
+	}
+	return y
+}
+
+func (z *data) Size() int {
+	if z.wide {
+		return z.rows
+	}
+	return z.cols
+}
+
+func (z *data) Apply(dst, x block) {
+	if z.wide {
+		z.mul(dst, z.image(x))
+	} else {
+		z.mulT(dst, z.image(x))
+	}
+}
+
+func (z *data) decompose(ctx context.Context, by solver, opt Options) (Result, error) {
+	found, err := by.leading(ctx, block{Rows: z.Size()}, 0, opt)
+	if err != nil {
+		return Result{}, err
+	}
+	found.values = z.allowForRounding(found.values)
+	if found, err = refine(ctx, by, z.frame, found, opt); err != nil {
+		return Result{}, err
+	}
+	return z.converged(z.onColumns(found), by.route(), opt.Eps, false), nil
+}
+
+// allowForRounding widens the values of Z as computed to hold those of Z as meant.
+func (z *data) allowForRounding(values []bound.Estimate) []bound.Estimate {
+	for i, e := range values {
+		low := max(e.Low-z.productError(0, 0), 0)
+		values[i] = bound.Derive(e.Value, root(low*low*(1-8*unit)-z.meanError), e.High+z.productError(0, 0)+root(z.underflow), e)
+	}
+	return values
+}
+
+// onColumns turns the left singular vectors of a wide matrix into right ones.
+func (z *data) onColumns(found spectrum) spectrum {
+	if z.wide {
+		found.vectors = z.image(found.vectors)
+		dense.QR(found.vectors)
+	}
+	return found
+}

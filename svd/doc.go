@@ -1,0 +1,24 @@
+// Package svd finds the subspace of few dimensions that best fits the rows of a matrix: the
+// truncated singular value decomposition and, for centred rows, principal component analysis.
+//
+// # Guarantee
+//
+// Every singular value comes with an interval, by default at most 1e-5 of the value wide. One that
+// rounding hides, below about 1e-8 of the matrix's Frobenius norm, gets a wider interval, which is
+// still true, and a notice. A large offset costs a centred analysis nothing.
+//
+// # Routes and cost
+//
+// With n rows, d columns and m = min(n, d), the route is picked from the shape:
+//
+//   - If m is at most a few thousand, the m × m Gram matrix is summed in float64, in O(n·d·m) time,
+//     and a Cholesky factorisation shows that no value was missed. The intervals are proofs, rounding
+//     included. For a tall matrix this takes one pass and O(d²) memory: see [Stream] and [Summary].
+//   - Otherwise block Lanczos works on products with the matrix, each O(non-zeros) for each vector.
+//     Sparse data is centred implicitly. The intervals rest on residuals.
+//
+// A Gram matrix squares the condition number, so it resolves only values above about 1e-3 of the norm.
+// For smaller ones the directions already found are subtracted from the data, which is read again.
+//
+// [Power] is the classical greedy method, for teaching and comparison.
+package svd

@@ -1,0 +1,143 @@
+package svd
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/circa/circa/internal/envelope"
+	"github.com/circa/circa/matrix"
+)
+
+// The kinds of saved file. docs/file-formats.md gives their layouts.
+const (
+	ModelKind   = "svd-model"
+	SummaryKind = "svd-summary"
+)
+
+const fileVersion = 1
+
+// MarshalBinary returns the model as a versioned, checksummed file.
+func (m *Model) MarshalBinary() ([]byte, error) {
+	k, cols := m.Dims()
+	if k == 0 {
+		return nil, errEmptyModel
+	}
+	if err := checkNames(m.Names, cols); err != nil {
+		return nil, err
+	}
+	w := envelope.NewWriter(ModelKind, fileVersion)
+	envelope.Put(w, uint64(k))
+	putNames(w, m.Names)
+	envelope.PutSlice(w, m.mean)
+	envelope.PutSlice(w, m.factor)
+	envelope.PutSlice(w, m.Vectors().Data)
+	return w.Seal(), nil
+}
+
+// UnmarshalBinary reads what MarshalBinary wrote, in this or any earlier release.
+func (m *Model) UnmarshalBinary(data []byte) error {
+	r, err := envelope.Open(data, ModelKind, fileVersion)
+	if err != nil {
+		return err
+	}
+	k, names := r.Count(8), getNames(r)
+	mean, factor, basis := getFinite(r), getFinite(r), getFinite(r)
+	cols := len(basis) / max(k, 1)
+	fits := func(length int) bool { return length == 0 || length == cols }
+	r.Check(k >= 1 && k <= cols && k*cols == len(basis) && fits(len(names)) && fits(len(mean)) && fits(len(factor)), "its sizes disagree")
+	r.Check(factor == nil || slices.Min(factor) > 0, "a scale is not positive")
+	if err := r.Close(); err != nil {
+		return err
+	}
+	*m = *newModel(block{Rows: k, Cols: cols, Stride: cols, Data: basis}.Transpose(), mean, factor)
+	m.Names = names
+	return nil
+}
+
+// MarshalBinary returns the summary as a versioned, checksummed file.
+func (s *Summary) MarshalBinary() ([]byte, error) {
+	rows, cols := s.Dims()
+	question, err := s.Question.complete()
+	if rows > 0 {
+		err = errors.Join(err, checkNames(s.Names, cols))
+	}
+	if err != nil {
+		return nil, err
+	}
+	var triangle []float64
+	for i := range cols {
+		triangle = append(triangle, s.upper.Row(i)[i:]...)
+	}
+	if rowOf(slices.Concat(s.mass, s.shift)).Validate() != nil {
+		return nil, errTooLarge
+	}
+	w := envelope.NewWriter(SummaryKind, fileVersion)
+	envelope.Put(w, uint64(question.K))
+	envelope.Put(w, question.Energy)
+	envelope.Put(w, question.Center)
+	envelope.Put(w, question.Standardize)
+	envelope.Put(w, uint64(rows))
+	envelope.Put(w, uint64(s.roundings))
+	putNames(w, s.Names)
+	for _, values := range [][]float64{s.shift, s.sum, s.mass, triangle} {
+		envelope.PutSlice(w, values)
+	}
+	return w.Seal(), nil
+}
+
+// UnmarshalBinary reads what MarshalBinary wrote, in this or any earlier release.
+func (s *Summary) UnmarshalBinary(data []byte) error {
+	r, err := envelope.Open(data, SummaryKind, fileVersion)
+	if err != nil {
+		return err
+	}
+	var out Summary
+	out.Question = Options{K: getCount(r), Energy: envelope.Get[float64](r), Center: envelope.Get[bool](r), Standardize: envelope.Get[bool](r)}
+	out.rows, out.roundings, out.Names = getCount(r), getCount(r), getNames(r)
+	out.shift, out.sum, out.mass = getFinite(r), getFinite(r), getFinite(r)
+	triangle, cols := getFinite(r), len(out.shift)
+	_, badQuestion := out.Question.complete()
+	r.Check(badQuestion == nil, "its question is impossible")
+	r.Check((out.rows == 0) == (cols == 0) && len(out.sum) == cols && len(out.mass) == cols && len(triangle) == cols*(cols+1)/2 &&
+		(cols == 0 || checkNames(out.Names, cols) == nil), "its sizes disagree")
+	r.Check(out.mass == nil || slices.Min(out.mass) >= 0, "a sum of squares is negative")
+	if err := r.Close(); err != nil {
+		return err
+	}
+	out.upper = matrix.NewDense[float64](cols, cols)
+	for i := range cols {
+		triangle = triangle[copy(out.upper.Row(i)[i:], triangle):]
+	}
+	*s = out
+	return nil
+}
+
+func putNames(w *envelope.Writer, names []string) {
+	envelope.Put(w, uint64(len(names)))
+	for _, name := range names {
+		w.Text(name)
+	}
+}
+
+func getNames(r *envelope.Reader) (names []string) {
+	for range r.Count(4) {
+		names = append(names, r.Text())
+	}
+	return names
+}
+
+func getCount(r *envelope.Reader) int {
+	n := envelope.Get[uint64](r)
+	r.Check(n <= math.MaxInt/8, "a count is too large")
+	return int(n)
+}
+
+// getFinite returns nil for an empty list.
+func getFinite(r *envelope.Reader) []float64 {
+	values := envelope.GetSlice[float64](r)
+	if !r.Check(rowOf(values).Validate() == nil, "a number is not finite") || len(values) == 0 {
+		return nil
+	}
+	return values
+}

@@ -1,0 +1,194 @@
+package svd
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/eigen"
+	"github.com/circa/circa/internal/dense"
+	"github.com/circa/circa/matrix"
+)
+
+// Decompose returns the leading singular values and vectors of the rows so far.
+// Values below about 1e-3 of the centred data's norm get wider intervals than Refine would give.
+func (s *Summary) Decompose(ctx context.Context, opt Options) (Result, error) {
+	return s.Refine(ctx, Source{Once: true}, opt)
+}
+
+// Refine is Decompose for a summary of exactly the rows of source, which it reads again if a value needs that.
+func (s *Summary) Refine(ctx context.Context, source Source, opt Options) (Result, error) {
+	opt, err := opt.fit(s.Dims())
+	if err != nil {
+		return Result{}, err
+	}
+	return s.decompose(ctx, opt, source)
+}
+
+func (s *Summary) decompose(ctx context.Context, opt Options, source Source) (Result, error) {
+	f, gram, err := s.gram(opt)
+	if err != nil {
+		return Result{}, err
+	}
+	found, err := solveGram(ctx, gram, f.gramError, f.total, opt)
+	switch {
+	case err != nil:
+	case !source.Once:
+		found, err = refine(ctx, f.rowPanels(source), f, found, opt)
+	case !opt.Center && found.resolved(opt.Eps) < len(found.values):
+		found, err = s.splitOffMean(ctx, found, opt)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	result := f.converged(found, RouteGram, opt.Eps, source.Once)
+	result.Model.Names = slices.Clone(s.Names)
+	return result, nil
+}
+
+// gram returns ZᵀZ.
+func (s *Summary) gram(opt Options) (frame, block, error) {
+	cols := len(s.shift)
+	if !opt.Center {
+		s = s.moved(make([]float64, cols), inOrder(cols))
+	}
+	squares := make([]float64, cols)
+	for j := range squares {
+		squares[j] = s.upper.At(j, j)
+	}
+	f, err := s.newFrame(squares, opt)
+	if err != nil {
+		return f, block{}, err
+	}
+	gram := matrix.NewDense[float64](cols, cols)
+	for i := range cols {
+		for j := i; j < cols; j++ {
+			entry := s.upper.At(i, j)
+			if f.offset != nil {
+				entry -= s.sum[i] * f.offset[j]
+			}
+			if f.factor != nil {
+				entry *= f.factor[i] * f.factor[j]
+			}
+			gram.Data[i*cols+j], gram.Data[j*cols+i] = entry, entry
+		}
+	}
+	return f, gram, nil
+}
+
+// spectrum is singular values, descending, with their vectors on the matrix's short side in columns.
+type spectrum struct {
+	values  []bound.Estimate
+	vectors block
+}
+
+// resolved counts the leading values whose intervals are as narrow as asked.
+func (s spectrum) resolved(eps float64) int {
+	for i, e := range s.values {
+		if e.Width() > eps*e.Value {
+			return i
+		}
+	}
+	return len(s.values)
+}
+
+// roots turns eigenpairs of a Gram matrix into singular values.
+func roots(pairs eigen.Result) spectrum {
+	s := spectrum{vectors: pairs.Vectors}
+	for _, e := range pairs.Values {
+		s.values = append(s.values, bound.Derive(root(e.Value), root(e.Low)*(1-2*unit), root(e.High)*(1+2*unit), e))
+	}
+	return s
+}
+
+func root(x float64) float64 { return math.Sqrt(max(x, 0)) }
+
+// countFor returns how many of the descending squares it takes to hold a share of total, or 0 if all fall short.
+// Rounding must not decide, so that a share of 1 asks for the rank.
+func countFor(squares []float64, share, total float64) int {
+	sum := 0.0
+	for i, square := range squares {
+		if sum += square; sum >= (share-1e-12)*total {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// outrightSide is the size up to which decomposing a whole Gram matrix beats iterating on it.
+const outrightSide = 1500
+
+// solveGram proves intervals for a Gram matrix that is known to within uncertainty.
+func solveGram(ctx context.Context, gram block, uncertainty, total float64, opt Options) (spectrum, error) {
+	k, side := opt.K, gram.Rows
+	if k == 0 {
+		squares, _, err := dense.EigenTop(gram, 0)
+		if err != nil {
+			return spectrum{}, err
+		}
+		if k = countFor(squares, opt.Energy, total); k == 0 {
+			k = side
+		}
+	}
+	settings := eigen.Options{K: k, Eps: min(opt.Eps/4, 1e-9), Uncertainty: uncertainty, Seed: opt.Seed}
+	if side > outrightSide {
+		pairs, err := eigen.SolveDense(ctx, gram, settings)
+		return roots(pairs), err
+	}
+	// Spare vectors put a gap between those wanted and the rest.
+	_, vectors, err := dense.EigenTop(gram, min(k+2, side))
+	if err != nil {
+		return spectrum{}, err
+	}
+	values, err := eigen.Certify(ctx, gram, vectors, settings)
+	if err != nil {
+		return spectrum{}, err
+	}
+	return roots(eigen.Result{Values: values[:k], Vectors: vectors.Slice(0, side, 0, k).Clone()}), nil
+}
+
+// splitOffMean resolves, without another pass, the values that a large mean hides. With RᵀR the centred Gram
+// matrix, R above √n·mean has the singular values of the data, and only the small R was ever squared.
+func (s *Summary) splitOffMean(ctx context.Context, rough spectrum, opt Options) (spectrum, error) {
+	f, gram, err := s.gram(Options{Center: true})
+	if err != nil {
+		return rough, err
+	}
+	// The lift keeps the factorisation clear of its own rounding, and of the summary's.
+	cols := f.cols
+	rounding := f.gramError + 2*float64(cols+2)*unit*f.mass
+	lift := 2 * rounding
+	for j := range cols {
+		gram.Row(j)[j] += lift
+	}
+	if !dense.Cholesky(gram) {
+		return rough, nil
+	}
+	small := block{Rows: cols + 1, Cols: cols, Stride: cols, Data: append(gram.Data, f.mean()...)}
+	floats.Scale(math.Sqrt(float64(f.rows)), small.Row(cols))
+	meanError := root(f.meanError) + 4*unit*floats.Norm(small.Row(cols), 2)
+
+	var again Summary
+	if err := again.add(ctx, small); err != nil {
+		return rough, err
+	}
+	fine, err := again.decompose(ctx, Options{K: len(rough.values), Eps: opt.Eps / 2, Seed: opt.Seed}, whole(small))
+	if err != nil {
+		return rough, err
+	}
+	out := spectrum{vectors: fine.Model.vectors}
+	for i, e := range fine.Values {
+		low, high := max(e.Low-meanError, 0), e.High+meanError
+		low, high = root(low*low*(1-8*unit)-lift-rounding), root(high*high*(1+8*unit)-lift+rounding)
+		out.values = append(out.values, narrowed(rough.values[i], root(e.Value*e.Value-lift), low, high, e))
+	}
+	return out, nil
+}
+
+// narrowed returns the part that a new interval, derived from another estimate, shares with an old one.
+func narrowed(old bound.Estimate, value, low, high float64, from bound.Estimate) bound.Estimate {
+	return bound.Derive(value, min(max(low, old.Low), high), max(min(high, old.High), low), old, from)
+}

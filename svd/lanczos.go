@@ -1,0 +1,89 @@
+package svd
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/circa/circa/eigen"
+	"github.com/circa/circa/internal/limit"
+	"github.com/circa/circa/internal/tall"
+	"github.com/circa/circa/matrix"
+)
+
+// lanczos is a solver that only multiplies by Z.
+type lanczos struct{ *data }
+
+// firstGuess is the k with which a search for a share of the energy starts.
+const firstGuess = 16
+
+func (lanczos) route() Route { return RouteLanczos }
+
+func (l lanczos) leading(ctx context.Context, known block, ceiling float64, opt Options) (spectrum, error) {
+	// Ends within this of a square are within half of it of the root.
+	settings := eigen.Options{K: opt.K, Eps: 0.98 * opt.Eps, Seed: opt.Seed}
+	op := matrix.Operator(l.data)
+	if known.Cols > 0 {
+		// A product still rounds as Z does, once on the way out, and the solver cannot get below that.
+		op, settings.Floor = deflated{l.data, known}, 16*unit*math.Sqrt(l.mass)*ceiling
+		settings.Uncertainty = settings.Floor
+	}
+	if opt.K > 0 {
+		pairs, err := l.solve(ctx, op, settings)
+		return roots(pairs), err
+	}
+	for settings.K = min(firstGuess, l.Size()); ; {
+		pairs, err := l.solve(ctx, op, settings)
+		if err != nil {
+			return spectrum{}, err
+		}
+		var squares []float64
+		held := 0.0
+		for _, e := range pairs.Values {
+			squares, held = append(squares, e.Value), held+e.Value
+		}
+		if k := countFor(squares, opt.Energy, l.total); k > 0 {
+			pairs.Values, pairs.Vectors = pairs.Values[:k], tall.Columns(pairs.Vectors, 0, k).Clone()
+			return roots(pairs), nil
+		} else if settings.K == l.Size() {
+			return roots(pairs), nil
+		}
+		// No later value exceeds the last, so at least this many more are needed.
+		needed := float64(settings.K) + (opt.Energy*l.total-held)/max(squares[settings.K-1], underflow)
+		if needed = min(needed+1, float64(l.Size())); needed > mostSearched {
+			return spectrum{}, fmt.Errorf("a share of %v needs at least %.0f components, as the first %d hold %.3g; the search stops at %d, so give k",
+				opt.Energy, needed-1, settings.K, held/l.total, mostSearched)
+		}
+		settings.K = min(max(int(needed), 2*settings.K), l.Size())
+	}
+}
+
+// mostSearched is the k past which a search for a share of the energy is refused, since its time grows with k².
+const mostSearched = 2000
+
+func (l lanczos) solve(ctx context.Context, op matrix.Operator, settings eigen.Options) (eigen.Result, error) {
+	k := float64(settings.K)
+	need := 8 * (float64(l.Size())*min(6*k+128, 3*float64(l.Size())) + float64(max(l.rows, l.cols))*(2*k+16))
+	if err := limit.Memory(need, fmt.Sprintf("finding %d singular vectors of a %d × %d matrix", settings.K, l.rows, l.cols)); err != nil {
+		return eigen.Result{}, err
+	}
+	return eigen.Solve(ctx, op, settings)
+}
+
+func (l lanczos) imageGram(_ context.Context, vectors block) (block, int, error) {
+	image := l.image(vectors)
+	return tall.Inner(image, image), image.Rows, nil
+}
+
+// deflated is the Gram matrix of Z less its part along some orthonormal vectors.
+type deflated struct {
+	*data
+	known block
+}
+
+func (d deflated) Apply(dst, x block) {
+	x = x.Clone()
+	tall.ProjectOut(x, d.known)
+	d.data.Apply(dst, x)
+	tall.ProjectOut(dst, d.known)
+}

@@ -1,0 +1,130 @@
+package svd
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/circa/circa/internal/dense"
+	"github.com/circa/circa/internal/tall"
+	"github.com/circa/circa/matrix"
+)
+
+// Model maps rows to their coordinates in a best-fit subspace, and back. It is safe for concurrent use.
+type Model struct {
+	// Names are those of the columns, or nil. They are saved, so that new rows can be matched to them.
+	Names []string
+
+	vectors      block // d × k
+	mean, factor []float64
+	// weights are the vectors with the factors folded in, and meanScores the mean times them.
+	weights    block
+	meanScores []float64
+}
+
+func newModel(vectors block, mean, factor []float64) *Model {
+	m := &Model{vectors: vectors, mean: mean, factor: factor, weights: vectors}
+	if factor != nil {
+		m.weights = vectors.Clone()
+		scaleRows(m.weights, factor)
+	}
+	if mean != nil {
+		m.meanScores = matrix.Product(rowOf(mean).AsIs(), m.weights.AsIs()).Data
+	}
+	return m
+}
+
+// Dims returns the number of components and the number of columns that they are made of.
+func (m *Model) Dims() (k, cols int) { return m.vectors.Cols, m.vectors.Rows }
+
+// Vectors returns the k × d basis, a right singular vector in each row. The largest entry of each is positive.
+func (m *Model) Vectors() matrix.Dense[float64] { return m.vectors.Transpose() }
+
+// Mean returns what is subtracted from each row, or nil if the rows are not centred.
+func (m *Model) Mean() []float64 { return slices.Clone(m.mean) }
+
+// Scale returns what each column is divided by, or nil if the columns are not standardised.
+func (m *Model) Scale() []float64 {
+	scale := slices.Clone(m.factor)
+	for j, factor := range scale {
+		scale[j] = 1 / factor
+	}
+	return scale
+}
+
+var errEmptyModel = errors.New("the model is empty; it must come from a decomposition or a saved file")
+
+// Transform returns the scores of rows: their k coordinates in the subspace.
+func (m *Model) Transform(rows matrix.Matrix) (matrix.Dense[float64], error) {
+	k, cols := m.Dims()
+	if err := checkInput(rows, cols, "rows"); err != nil {
+		return block{}, err
+	}
+	n, _ := rows.Dims()
+	scores := matrix.NewDense[float64](n, k)
+	switch {
+	case n == 0:
+	case m.mean == nil || !matrix.IsSparse(rows):
+		cellsOf(rows).less(m.mean).mul(scores, m.weights)
+	default:
+		cellsOf(rows).mul(scores, m.weights)
+		subtractFromRows(scores, m.meanScores)
+	}
+	return scores, nil
+}
+
+func checkInput(a matrix.Matrix, want int, what string) error {
+	if want == 0 {
+		return errEmptyModel
+	}
+	if a == nil {
+		return fmt.Errorf("the %s are nil", what)
+	}
+	if _, cols := a.Dims(); cols != want {
+		return fmt.Errorf("the %s have %d columns, and the model needs %d", what, cols, want)
+	}
+	return a.Validate()
+}
+
+// Reconstruct returns the points of the subspace that have the given scores, in the units of the original columns.
+// For the scores of some rows, that is their best approximation in it.
+func (m *Model) Reconstruct(scores matrix.Matrix) (matrix.Dense[float64], error) {
+	if err := checkInput(scores, m.vectors.Cols, "scores"); err != nil {
+		return block{}, err
+	}
+	rows := matrix.Product(matrix.AsDense(scores).AsIs(), m.vectors.T())
+	for i := range rows.Rows {
+		if m.factor != nil {
+			floats.Div(rows.Row(i), m.factor)
+		}
+		if m.mean != nil {
+			floats.Add(rows.Row(i), m.mean)
+		}
+	}
+	return rows, nil
+}
+
+// Left returns the left singular vectors U, in columns, given the scores of all the rows that were decomposed.
+// They are orthonormal even where a singular value is 0 and so does not determine its vector.
+func Left(scores matrix.Matrix) (matrix.Dense[float64], error) {
+	if scores == nil {
+		return block{}, errors.New("the scores are nil")
+	}
+	rows, k := scores.Dims()
+	if err := scores.Validate(); err != nil {
+		return block{}, err
+	} else if k < 1 || k > rows {
+		return block{}, fmt.Errorf("the scores are %d × %d; they need a column, and a row for each column", rows, k)
+	}
+	u := matrix.NewDense[float64](rows, k)
+	scores.CopyTo(u)
+	r, signs := dense.QR(u), make([]float64, k)
+	for j := range signs {
+		signs[j] = math.Copysign(1, r.At(j, j))
+	}
+	tall.ScaleColumns(u, signs)
+	return u, nil
+}

@@ -1,0 +1,143 @@
+package svd
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/circa/circa/matrix"
+)
+
+const (
+	// unit is the relative error of one rounding, with room for the terms of second order.
+	unit = 1.001 * 0x1p-53
+	// underflow is the absolute error of a product too small to be normal.
+	underflow = 0x1p-1074
+)
+
+// moments are the sums of each column, taken about a shift near its mean so that no offset cancels.
+//
+// Rounding is tracked with them. A computed sum of products of columns i and j is within
+// roundings·unit·√(mass[i]·mass[j]) of the truth, and a column of ones has the mass rows.
+type moments struct {
+	rows      int
+	shift     []float64
+	sum       []float64
+	mass      []float64
+	roundings int
+}
+
+// chooseShift returns the mean of each column of a block, or 0 for a sparse column that is mostly zeros.
+// Such a column's mean is below its standard deviation, so centring it later loses nothing.
+func chooseShift(a matrix.Matrix) []float64 {
+	switch a := a.(type) {
+	case matrix.Sparse[float32]:
+		return sparseShift(a)
+	case matrix.Sparse[float64]:
+		return sparseShift(a)
+	}
+	rows, cols := a.Dims()
+	// About the first row, so that a constant column's shift is that constant exactly.
+	first := matrix.AsDense(a.RowRange(0, 1)).Clone().Data
+	mean := matrix.NewDense[float64](1, cols)
+	cellsOf(a).less(first).sumRows(mean.Data)
+	return floats.AddScaledTo(first, first, 1/float64(rows), mean.Data)
+}
+
+func sparseShift[T matrix.Float](a matrix.Sparse[T]) []float64 {
+	count, first, sum := make([]int, a.Cols), make([]float64, a.Cols), make([]float64, a.Cols)
+	for p := a.Start[0]; p < a.Start[a.Rows]; p++ {
+		j, value := a.Col[p], float64(a.Value(p))
+		if count[j]++; count[j] == 1 {
+			first[j] = value
+		}
+		sum[j] += value - first[j]
+	}
+	for j, n := range count {
+		if 2*n > a.Rows {
+			first[j] += (sum[j] - float64(a.Rows-n)*first[j]) / float64(a.Rows)
+		} else {
+			first[j] = 0
+		}
+	}
+	return first
+}
+
+// frame is the map from the data X to the matrix Z = (X − shift − offset)·diag(factor) that is decomposed.
+// Shift and offset, which make up the mean, are kept apart because their sum would round.
+type frame struct {
+	rows, cols            int
+	shift, offset, factor []float64 // nil where there is none
+	// total is ‖Z‖², and mass the sum of squares to which rounding is relative.
+	total, mass float64
+	// gramError bounds the 2-norm of the rounding in ZᵀZ, if that comes from the moments.
+	gramError float64
+	// meanError bounds what the rounding of the mean adds to a squared singular value, underflow included.
+	meanError float64
+	// underflow bounds what a squared singular value can lose to products too small to represent.
+	underflow float64
+	// scaleError bounds the relative change that the rounding of the factors makes to a singular value.
+	scaleError float64
+	constant   int
+}
+
+var errTooLarge = errors.New("the values are too large to square; divide them so that they are below 1e140")
+
+// newFrame takes each column's sum of squares about the shift, which must be zero unless opt centres.
+func (m moments) newFrame(squares []float64, opt Options) (frame, error) {
+	n, rounding := float64(m.rows), float64(4*m.roundings+16)*unit
+	f := frame{rows: m.rows, cols: len(squares)}
+	if opt.Center {
+		f.shift, f.offset = m.shift, make([]float64, f.cols)
+		floats.ScaleTo(f.offset, 1/n, m.sum)
+	}
+	if opt.Standardize {
+		f.factor = slices.Repeat([]float64{1}, f.cols)
+	}
+	lost := 0.0
+	for j, square := range squares {
+		if opt.Center {
+			square = max(square-m.sum[j]*f.offset[j], 0)
+		}
+		weight := 1.0
+		if opt.Standardize && m.mass[j] == 0 {
+			f.constant++
+		} else if opt.Standardize {
+			doubt := (rounding*m.mass[j] + n*underflow) / square
+			if weight = n / square; !(doubt < 0.01) || math.IsInf(weight, 0) {
+				return f, fmt.Errorf("column %d varies too little to be standardised", j+1)
+			}
+			f.factor[j], f.scaleError = math.Sqrt(weight), max(f.scaleError, doubt)
+		}
+		f.total, f.mass, lost = f.total+weight*square, f.mass+weight*m.mass[j], lost+8*n*underflow*max(weight, 1)
+	}
+	if !(f.mass < 1e300) {
+		return f, errTooLarge
+	}
+	f.gramError, f.meanError, f.underflow = rounding*f.mass+lost, lost, lost
+	if opt.Center {
+		f.meanError += rounding * rounding * f.mass
+	}
+	return f, nil
+}
+
+// apply turns rows of X, or the columns of them from left on, into those of Z.
+func (f frame) apply(x block, left int) {
+	for i := 0; i < x.Rows && f.shift != nil; i++ {
+		row := x.Row(i)
+		floats.Sub(row, f.shift[left:][:x.Cols])
+		floats.Sub(row, f.offset[left:][:x.Cols])
+		if f.factor != nil {
+			floats.Mul(row, f.factor[left:][:x.Cols])
+		}
+	}
+}
+
+// productError bounds the 2-norm of the rounding in forming Z and multiplying it by count orthonormal
+// vectors of the given length.
+func (f frame) productError(length, count int) float64 {
+	return (8 + float64(length+2)*(1+math.Sqrt(float64(count)))) * unit * math.Sqrt(f.mass)
+}

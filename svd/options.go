@@ -1,0 +1,64 @@
+package svd
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+)
+
+// Defaults for the zero values of Options.
+const (
+	DefaultK   = 10
+	DefaultEps = 1e-5
+)
+
+// Options say what to find. The zero value asks for the DefaultK largest singular values, or all if there are fewer.
+type Options struct {
+	// K is the number of singular values.
+	K int
+	// Energy, in place of K, asks for the fewest that hold this share of the sum of all squares.
+	Energy float64
+	// Center subtracts each column's mean, which makes the result a principal component analysis.
+	Center bool
+	// Standardize centres each column and divides it by its standard deviation, taken over n and not n − 1.
+	Standardize bool
+	// Eps is the width wanted of an interval, relative to its value.
+	Eps float64
+	// Seed selects the solver's random start.
+	Seed uint64
+}
+
+// complete checks what does not depend on the data, and fills in the defaults.
+func (o Options) complete() (Options, error) {
+	o.Eps, o.Center = cmp.Or(o.Eps, DefaultEps), o.Center || o.Standardize
+	switch {
+	case o.K < 0:
+		return o, fmt.Errorf("k is %d; it must be at least 1", o.K)
+	case o.K > 0 && o.Energy != 0:
+		return o, errors.New("give either k or the share of energy, not both")
+	case !(o.Energy >= 0 && o.Energy <= 1):
+		return o, fmt.Errorf("the share of energy is %v; it must be above 0 and at most 1", o.Energy)
+	case !(o.Eps > 0 && o.Eps < 1):
+		return o, fmt.Errorf("eps is %v; it must lie strictly between 0 and 1", o.Eps)
+	}
+	return o, nil
+}
+
+// fit is complete for a matrix of known shape.
+func (o Options) fit(rows, cols int) (Options, error) {
+	o, err := o.complete()
+	most := min(rows, cols)
+	switch {
+	case err != nil:
+		return o, err
+	case most < 1:
+		return o, fmt.Errorf("the matrix is %d × %d; it needs a row and a column", rows, cols)
+	case o.Center && rows < 2:
+		return o, errors.New("one row has no variance; principal components need at least two")
+	case o.K > most:
+		return o, fmt.Errorf("k is %d; for a %d × %d matrix it must be from 1 to %d", o.K, rows, cols, most)
+	case o.K == 0 && o.Energy == 0:
+		o.K = min(DefaultK, most)
+	}
+	return o, nil
+}

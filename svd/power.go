@@ -1,0 +1,75 @@
+package svd
+
+import (
+	"cmp"
+	"context"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/circa/circa/eigen"
+	"github.com/circa/circa/internal/tall"
+	"github.com/circa/circa/matrix"
+)
+
+// PowerOptions configure [Power].
+type PowerOptions struct {
+	// Options.Eps is here the error of a squared singular value, and zero means eigen.DefaultPowerEps.
+	Options
+	Confidence float64
+	// Steps, if not zero, replaces the number of steps that Eps needs.
+	Steps int
+	// Start, if it has columns, replaces the random starts, as in eigen.PowerOptions. It has a row for each column of the data.
+	Start matrix.Dense[float64]
+	// Trace sees each step of one copy. Its Quotient is ‖Av‖².
+	Trace func(eigen.PowerStep)
+}
+
+// Power finds a best-fit subspace greedily: v₁ maximises ‖Av‖ by the power method on AᵀA, and each later vector
+// does so orthogonally to those before. Its intervals hold with the stated confidence.
+func Power(ctx context.Context, a matrix.Matrix, opt PowerOptions) (Result, error) {
+	opt.Eps = cmp.Or(opt.Eps, eigen.DefaultPowerEps)
+	fitted, err := prepare(a, opt.Options)
+	if err != nil {
+		return Result{}, err
+	}
+	z, err := newData(ctx, a, fitted)
+	if err != nil {
+		return Result{}, err
+	}
+	z.wide = false
+	settings := eigen.PowerOptions{K: fitted.K, Eps: opt.Eps, Confidence: opt.Confidence, Steps: opt.Steps, Start: opt.Start, Seed: opt.Seed}
+	if settings.K == 0 {
+		if settings.K, err = z.greedyCount(ctx, settings, fitted.Energy); err != nil {
+			return Result{}, err
+		}
+	}
+	settings.Trace = opt.Trace
+	pairs, err := eigen.Power(ctx, z, settings)
+	if err != nil {
+		return Result{}, err
+	}
+	found := roots(pairs.Result)
+	found.values = z.allowForRounding(found.values)
+	return z.result(found, z.captured(found.vectors), RoutePower), nil
+}
+
+// captured returns ‖Z·v‖² for each vector.
+func (z *data) captured(vectors block) []float64 {
+	squares := tall.Norms(z.image(vectors))
+	floats.Mul(squares, squares)
+	return squares
+}
+
+// greedyCount returns how many vectors hold a share of the energy. A longer run starts as a shorter one does.
+func (z *data) greedyCount(ctx context.Context, settings eigen.PowerOptions, share float64) (int, error) {
+	most := min(z.rows, z.cols)
+	for settings.K = 1; ; settings.K = min(2*settings.K, most) {
+		pairs, err := eigen.Power(ctx, z, settings)
+		if err != nil {
+			return 0, err
+		}
+		if k := countFor(z.captured(pairs.Vectors), share, z.total); k > 0 || settings.K == most {
+			return cmp.Or(k, most), nil
+		}
+	}
+}

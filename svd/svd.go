@@ -1,0 +1,150 @@
+package svd
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/matrix"
+)
+
+type block = matrix.Dense[float64]
+
+// Route names the way in which a result was found.
+type Route string
+
+// The routes.
+const (
+	RouteGram    Route = "gram"
+	RouteLanczos Route = "lanczos"
+	RoutePower   Route = "power"
+)
+
+// Result is a truncated decomposition.
+type Result struct {
+	Rows, Cols int
+	// Values are the singular values, descending.
+	Values []bound.Estimate
+	// Shares has each value's square over the sum of all squares: after centring, its share of the variance.
+	Shares []float64
+	// Energy is the sum of the shares, or 1 for a matrix of zeros.
+	Energy float64
+	// Model holds the right singular vectors, and maps rows to their scores.
+	Model *Model
+	Route Route
+	// Notices list what was left as it is, or could not be resolved.
+	Notices []string
+}
+
+// The longest short sides for which the Gram matrix is the better route. Its cost grows with the square of the
+// side, and that of Lanczos with k, or with the non-zeros.
+const (
+	gramSide       = 2048
+	gramSparseSide = 1024
+	gramSidePerK   = 100
+	// MaxStreamCols is the most columns that Stream takes in one pass. Its Gram matrix is 512 MB.
+	MaxStreamCols = 8192
+)
+
+// Streams reports whether Stream is as good as Decompose for a dense matrix that could be given whole.
+func Streams(rows, cols int) bool { return cols <= min(rows, gramSide) }
+
+// Decompose returns the leading singular values and vectors of a matrix.
+func Decompose(ctx context.Context, a matrix.Matrix, opt Options) (Result, error) {
+	opt, err := prepare(a, opt)
+	if err != nil {
+		return Result{}, err
+	}
+	rows, cols := a.Dims()
+	side, sparse := min(rows, cols), matrix.IsSparse(a)
+	byGram := side <= gramSide || side <= min(gramSidePerK*opt.K, MaxStreamCols) || (opt.Energy > 0 && side <= 2*gramSide)
+	if sparse {
+		byGram = cols <= min(rows, gramSparseSide)
+	}
+	if byGram && cols <= rows {
+		var s Summary
+		if err := s.add(ctx, a); err != nil {
+			return Result{}, err
+		}
+		return s.decompose(ctx, opt, whole(a))
+	}
+	z, err := newData(ctx, a, opt)
+	if err != nil {
+		return Result{}, err
+	}
+	if byGram {
+		return z.decompose(ctx, z.columnPanels(), opt)
+	}
+	return z.decompose(ctx, lanczos{z}, opt)
+}
+
+func prepare(a matrix.Matrix, opt Options) (Options, error) {
+	if a == nil {
+		return opt.fit(0, 0)
+	}
+	if err := a.Validate(); err != nil {
+		return opt, err
+	}
+	return opt.fit(a.Dims())
+}
+
+// Source is a matrix that arrives as blocks of rows.
+type Source struct {
+	// Each passes the blocks to visit, in order. A block need only last until visit returns.
+	Each func(ctx context.Context, visit func(matrix.Matrix) error) error
+	// Once is set if Each cannot be called again. A value that one pass cannot resolve then keeps a wider interval.
+	Once bool
+}
+
+func whole(a matrix.Matrix) Source {
+	return Source{Each: func(_ context.Context, visit func(matrix.Matrix) error) error { return visit(a) }}
+}
+
+// heldCells of a stream are kept, so that a small one gets the same result as a file.
+const heldCells = 1 << 20
+
+// Stream is Decompose for rows that need not fit in memory. It holds the first rows until they show that the
+// matrix is tall, and from then on only a [Summary]. A matrix of more than MaxStreamCols columns is held whole.
+func Stream(ctx context.Context, source Source, opt Options) (Result, error) {
+	opt, err := opt.complete()
+	if err != nil {
+		return Result{}, err
+	}
+	var (
+		held matrix.Stack
+		s    Summary
+	)
+	err = source.Each(ctx, func(rows matrix.Matrix) error {
+		if err := s.check(rows); err != nil {
+			return err
+		}
+		if _, cols := rows.Dims(); opt.K > cols {
+			return fmt.Errorf("k is %d; with %d columns it must be from 1 to %d, and at most the number of rows", opt.K, cols, cols)
+		}
+		if s.rows > 0 {
+			return s.add(ctx, rows)
+		}
+		return s.hold(ctx, &held, rows)
+	})
+	switch {
+	case err != nil:
+		return Result{}, err
+	case s.rows == 0:
+		return Decompose(ctx, held.Matrix(), opt)
+	}
+	return s.Refine(ctx, source, opt)
+}
+
+// hold adds rows to those held, and moves them all to the empty summary once that is the smaller form.
+func (s *Summary) hold(ctx context.Context, held *matrix.Stack, rows matrix.Matrix) error {
+	_, cols := rows.Dims()
+	if err := held.Add(rows); err != nil || cols > MaxStreamCols || held.Rows() < 2*cols || held.Rows()*cols < heldCells {
+		return err
+	}
+	for _, rows := range held.Drain() {
+		if err := s.add(ctx, rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,4 +1,4 @@
-//go:build !purego && amd64
+//go:build !purego && (amd64 || arm64)
 
 package kernel
 
@@ -27,9 +27,9 @@ func hadamard[T Float](x, signs []T) {
 	forType[T](hadamardHead32, hadamardHead64)(address(x), address(signs), bytes)
 	gap := headBytes
 	for ; 4*gap <= bytes; gap *= 4 {
-		forType[T](butterflies32x4, butterflies64x4)(address(x), bytes, gap)
+		forType[T](joinFour32, joinFour64)(address(x), bytes, gap)
 	}
 	if gap < bytes {
-		forType[T](butterflies32x2, butterflies64x2)(address(x), bytes, gap)
+		forType[T](joinHalves32, joinHalves64)(address(x), gap)
 	}
 }

@@ -23,10 +23,10 @@ func scale32(alpha float64, x *byte, n int)
 func hadamardHead32(x *byte, signs *byte, bytes int)
 
 //go:noescape
-func butterflies32x2(x *byte, bytes int, gap int)
+func joinHalves32(x *byte, gap int)
 
 //go:noescape
-func butterflies32x4(x *byte, bytes int, gap int)
+func joinFour32(x *byte, bytes int, gap int)
 
 //go:noescape
 func pack32from32(dst *byte, dstRow int, dstPanel int, src *byte, srcRow int, rows int, cols int, shift *byte)
@@ -65,10 +65,10 @@ func scale64(alpha float64, x *byte, n int)
 func hadamardHead64(x *byte, signs *byte, bytes int)
 
 //go:noescape
-func butterflies64x2(x *byte, bytes int, gap int)
+func joinHalves64(x *byte, gap int)
 
 //go:noescape
-func butterflies64x4(x *byte, bytes int, gap int)
+func joinFour64(x *byte, bytes int, gap int)
 
 //go:noescape
 func pack64from32(dst *byte, dstRow int, dstPanel int, src *byte, srcRow int, rows int, cols int, shift *byte)

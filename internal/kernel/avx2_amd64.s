@@ -1476,48 +1476,39 @@ done2:
 	VZEROUPPER
 	RET
 
-// func butterflies32x2(x *byte, bytes int, gap int)
+// func joinHalves32(x *byte, gap int)
 // Requires: AVX
-TEXT ·butterflies32x2(SB), NOSPLIT, $0-24
-	MOVQ   x+0(FP), AX
-	MOVQ   bytes+8(FP), CX
-	MOVQ   gap+16(FP), DX
-	IMUL3Q $0x02, DX, BX
-	LEAQ   (DX)(DX*2), SI
+TEXT ·joinHalves32(SB), NOSPLIT, $0-16
+	MOVQ x+0(FP), AX
+	MOVQ gap+8(FP), CX
+	MOVQ CX, DX
+	CMPQ DX, $0x00000020
+	JL   done2
 
-group1:
-	MOVQ AX, SI
-	MOVQ DX, DI
-	CMPQ DI, $0x00000020
-	JL   done3
-
-loop2:
-	VMOVUPS (SI), Y0
-	VMOVUPS (SI)(DX*1), Y1
+loop1:
+	VMOVUPS (AX), Y0
+	VMOVUPS (AX)(CX*1), Y1
 	VSUBPS  Y1, Y0, Y2
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y2, (SI)(DX*1)
-	ADDQ    $0x20, SI
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y2, (AX)(CX*1)
+	ADDQ    $0x20, AX
+	SUBQ    $0x00000020, DX
+	CMPQ    DX, $0x00000020
+	JGE     loop1
 
-done3:
-	ADDQ BX, AX
-	SUBQ BX, CX
-	JG   group1
+done2:
 	VZEROUPPER
 	RET
 
-// func butterflies32x4(x *byte, bytes int, gap int)
+// func joinFour32(x *byte, bytes int, gap int)
 // Requires: AVX
-TEXT ·butterflies32x4(SB), NOSPLIT, $0-24
+TEXT ·joinFour32(SB), NOSPLIT, $0-24
 	MOVQ   x+0(FP), AX
 	MOVQ   bytes+8(FP), CX
 	MOVQ   gap+16(FP), DX
 	IMUL3Q $0x04, DX, BX
-	LEAQ   (DX)(DX*2), SI
+	IMUL3Q $0x03, DX, SI
 
 group1:
 	MOVQ AX, DI
@@ -4305,48 +4296,39 @@ done2:
 	VZEROUPPER
 	RET
 
-// func butterflies64x2(x *byte, bytes int, gap int)
+// func joinHalves64(x *byte, gap int)
 // Requires: AVX
-TEXT ·butterflies64x2(SB), NOSPLIT, $0-24
-	MOVQ   x+0(FP), AX
-	MOVQ   bytes+8(FP), CX
-	MOVQ   gap+16(FP), DX
-	IMUL3Q $0x02, DX, BX
-	LEAQ   (DX)(DX*2), SI
+TEXT ·joinHalves64(SB), NOSPLIT, $0-16
+	MOVQ x+0(FP), AX
+	MOVQ gap+8(FP), CX
+	MOVQ CX, DX
+	CMPQ DX, $0x00000020
+	JL   done2
 
-group1:
-	MOVQ AX, SI
-	MOVQ DX, DI
-	CMPQ DI, $0x00000020
-	JL   done3
-
-loop2:
-	VMOVUPS (SI), Y0
-	VMOVUPS (SI)(DX*1), Y1
+loop1:
+	VMOVUPS (AX), Y0
+	VMOVUPS (AX)(CX*1), Y1
 	VSUBPD  Y1, Y0, Y2
 	VADDPD  Y1, Y0, Y0
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y2, (SI)(DX*1)
-	ADDQ    $0x20, SI
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y2, (AX)(CX*1)
+	ADDQ    $0x20, AX
+	SUBQ    $0x00000020, DX
+	CMPQ    DX, $0x00000020
+	JGE     loop1
 
-done3:
-	ADDQ BX, AX
-	SUBQ BX, CX
-	JG   group1
+done2:
 	VZEROUPPER
 	RET
 
-// func butterflies64x4(x *byte, bytes int, gap int)
+// func joinFour64(x *byte, bytes int, gap int)
 // Requires: AVX
-TEXT ·butterflies64x4(SB), NOSPLIT, $0-24
+TEXT ·joinFour64(SB), NOSPLIT, $0-24
 	MOVQ   x+0(FP), AX
 	MOVQ   bytes+8(FP), CX
 	MOVQ   gap+16(FP), DX
 	IMUL3Q $0x04, DX, BX
-	LEAQ   (DX)(DX*2), SI
+	IMUL3Q $0x03, DX, SI
 
 group1:
 	MOVQ AX, DI

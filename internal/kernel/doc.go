@@ -2,7 +2,8 @@
 // the steps of the dense eigensolver.
 //
 // Each loop has a Go twin, which the purego build tag selects. Otherwise amd64 uses AVX2 and FMA
-// if the processor has them. The order of every sum depends on the shapes alone, so a result is
+// if the processor has them, and arm64 uses NEON for dense products and the Hadamard transform.
+// The order of every sum depends on the shapes alone, so a result is
 // the same at any thread count; it may differ between kernels by rounding.
 package kernel
 

@@ -69,27 +69,39 @@ func acrossVectors(p precision, count int) []reg.VecPhysical {
 	return held
 }
 
-// butterflies does the stages that join radix runs, each of gap bytes.
-func butterflies(p precision, radix int) {
-	function("func(x *byte, bytes, gap int)", "butterflies%dx%d", p.bits, radix)
+// joinFour does the two stages that join each four runs of gap bytes.
+func joinFour(p precision) {
+	function("func(x *byte, bytes, gap int)", "joinFour%d", p.bits)
 	x, bytes, gap := argument("x"), argument("bytes"), argument("gap")
 	span, third, group := GP64(), GP64(), newLabel("group")
-	IMUL3Q(U8(radix), gap, span)
-	LEAQ(indexed(gap, gap, 2), third)
+	IMUL3Q(U8(4), gap, span)
+	IMUL3Q(U8(3), gap, third)
 	place(group)
 	line := copyOf(x)
-	runs := []Mem{at(line, 0), indexed(line, gap, 1), indexed(line, gap, 2), indexed(line, third, 1)}[:radix]
-	whileAtLeast(copyOf(gap), vectorBytes, func() {
-		for i, run := range runs {
-			VMOVUPS(run, y[i])
-		}
-		for i, r := range acrossVectors(p, radix) {
-			VMOVUPS(r, runs[i])
-		}
-		ADDQ(U8(vectorBytes), line)
-	})
+	join(p, line, gap, at(line, 0), indexed(line, gap, 1), indexed(line, gap, 2), indexed(line, third, 1))
 	ADDQ(span, x)
 	SUBQ(span, bytes)
 	JG(group)
 	finish()
+}
+
+// joinHalves does the last stage.
+func joinHalves(p precision) {
+	function("func(x *byte, gap int)", "joinHalves%d", p.bits)
+	x, gap := argument("x"), argument("gap")
+	join(p, x, gap, at(x, 0), indexed(x, gap, 1))
+	finish()
+}
+
+// join transforms across the runs, whose addresses move with line.
+func join(p precision, line, gap reg.Register, runs ...Mem) {
+	whileAtLeast(copyOf(gap), vectorBytes, func() {
+		for i, run := range runs {
+			VMOVUPS(run, y[i])
+		}
+		for i, r := range acrossVectors(p, len(runs)) {
+			VMOVUPS(r, runs[i])
+		}
+		ADDQ(U8(vectorBytes), line)
+	})
 }

@@ -18,8 +18,8 @@ func main() {
 		axpy(p)
 		scale(p)
 		hadamardHead(p)
-		butterflies(p, 2)
-		butterflies(p, 4)
+		joinHalves(p)
+		joinFour(p)
 		for _, from := range precisions {
 			packShifted(p, from)
 			gather(p, from)

@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/circa/circa/format/matrices"
+	"github.com/circa/circa/internal/report"
+	"github.com/circa/circa/project"
+)
+
+func init() { register(groupMatrices, projectCommand) }
+
+var projectMethods = []project.Method{project.Auto, project.Gaussian, project.Orthogonal, project.Hadamard, project.Sparse}
+
+func projectCommand() *cobra.Command {
+	var (
+		input        matrices.Options
+		options      = project.Options{Eps: project.DefaultEps, Method: project.Auto}
+		output, save string
+	)
+	cmd := &cobra.Command{
+		Use:   "project [FILE…]",
+		Short: "Map rows to fewer dimensions at random, keeping their distances",
+		Long: `Applies a random linear map (Johnson–Lindenstrauss) to each row, in one pass. A pair's
+distortion is how far the ratio of its distances, after and before, is from 1.
+
+With --eps, the map has the fewest dimensions that guarantee every pair. With -k, it is the
+fastest that suits the input; the gaussian and orthogonal maps come with a guarantee, and the
+others are measured. Some pairs are always checked, and --audit checks all that it can.`,
+		Example: `  circa project --eps 0.1 embeddings.npy -o small.npy --save map.circa
+  circa project -k 256 --audit terms.mtx -o small.npy
+  zcat rows.csv.gz | circa project --eps 0.2 --points 1000000 -o small.csv`,
+	}
+	fractionFlag(cmd, &options.Eps, "eps", "the distortion that no pair may exceed")
+	positiveFlag(cmd, &options.K, "dims", "k", "the number of dimensions, in place of --eps")
+	cmd.MarkFlagsMutuallyExclusive("eps", "dims")
+	positiveFlag(cmd, &options.Points, "points", "", "the most rows that --eps must hold for, now or by apply; saves counting them")
+	choiceFlag(cmd, &options.Method, "method", "the map", projectMethods...)
+	choiceFlag(cmd, &options.Precision, "precision", "of the points (default: double under a guarantee, else as the input)", project.Single, project.Double)
+	cmd.Flags().BoolVar(&options.Audit, "audit", false, "measure the distortion: of all pairs if that takes only seconds, else of a sample")
+	outputFlag(cmd, &output, "output", "o", "write the projected points", matrixFormats...)
+	outputFlag(cmd, &save, "save", "", "save the map for circa apply", "circa")
+	keepFlag(cmd, &input)
+	matrixFlags(cmd, &input)
+	return answering(cmd, func(r *run) (*report.Answer, error) {
+		if options.K > 0 {
+			options.Eps = 0
+		} else if options.Method != project.Auto && !options.Method.Guaranteed() {
+			return nil, usagef("no bound is established for the %s map, so it cannot meet --eps; give -k, or use gaussian or orthogonal", options.Method)
+		}
+		options.Seed, options.Confidence = r.seed, r.confidence
+		input.Reread = options.K == 0 && options.Points == 0
+		reader, err := r.openMatrix(r.files(), input)
+		if err != nil {
+			return nil, err
+		}
+		result, err := r.project(reader, options, output)
+		if err != nil {
+			return nil, err
+		}
+		if save != "" {
+			result.Model.Names = reader.Names()
+			data, err := result.Model.MarshalBinary()
+			if err == nil {
+				err = r.writeBytes(save, data)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		answer := projectAnswer(result, options)
+		answer.Notice(reader.Notices()...)
+		answer.Notice(result.Notices...)
+		return answer, nil
+	})
+}
+
+// project streams the rows through the map, to output if that is named.
+func (r *run) project(reader *matrices.Reader, options project.Options, output string) (project.Result, error) {
+	in := project.Input{Rows: max(reader.Rows(), 0), Cols: reader.Cols(), Sparse: reader.Sparse(), Single: reader.Single()}
+	if in.Rows == 0 && options.K == 0 && options.Points == 0 {
+		if err := reader.Each(r.ctx, func(b matrices.Block) error { in.Rows += b.Rows(); return nil }); err != nil {
+			return project.Result{}, err
+		}
+	}
+	stream, err := project.NewStream(in, options)
+	if err != nil {
+		return project.Result{}, err
+	}
+	fill := func(w *matrices.Writer) error {
+		return reader.Each(r.ctx, func(b matrices.Block) error {
+			points, err := stream.Add(r.ctx, b.Values)
+			if err != nil || w == nil {
+				return err
+			}
+			return w.Write(points, b.Kept)
+		})
+	}
+	if model := stream.Model(); output == "" {
+		err = fill(nil)
+	} else {
+		layout := matrices.Output{Names: numberedNames("dim", model.Dims()), Kept: reader.KeptNames(), Rows: in.Rows, Single: model.Single()}
+		err = r.writeMatrix(output, layout, fill)
+	}
+	if err != nil {
+		return project.Result{}, err
+	}
+	return stream.Finish(r.ctx)
+}
+
+func projectAnswer(result project.Result, options project.Options) *report.Answer {
+	model, answer := result.Model, &report.Answer{}
+	answer.Add("rows", "rows", report.Int(result.Rows))
+	answer.Add("cols", "columns", report.Int(model.Cols()))
+	answer.Add("dims", "dimensions", report.Int(model.Dims()))
+	answer.Add("method", "map", report.Text(string(model.Method())))
+	distortion := estimateOrNull(result.Distortion, "not bounded: only a sample of pairs was measured")
+	answer.Add("distortion", "worst distortion", distortion)
+	label := ""
+	if result.Guarantee != nil && result.Distortion != result.Guarantee {
+		label = "  expected of this map"
+	}
+	answer.Add("guarantee", label, estimateOrNull(result.Guarantee, ""))
+	if options.Audit {
+		answer.Add("audit", "", auditFields(result.Audit))
+	} else {
+		answer.Add("audit", "", report.Null(""))
+		answer.Add("spot_check", "", auditFields(result.Audit))
+	}
+	known := "the worst distortion of a distance is " + report.Words(distortion)
+	if result.Distortion == nil {
+		known = fmt.Sprintf("the share of pairs distorted by more than %.3g is %s", result.Audit.Eps, report.Words(report.Estimate(result.Audit.Outside)))
+	}
+	answer.Headline = fmt.Sprintf("From %d columns to %d dimensions by the %s map, %s.", model.Cols(), model.Dims(), model.Method(), known)
+	answer.Figures = projectFigures(result)
+	return answer
+}

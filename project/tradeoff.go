@@ -1,0 +1,118 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/circa/circa/internal/dense"
+	"github.com/circa/circa/internal/kernel"
+	"github.com/circa/circa/internal/rng"
+	"github.com/circa/circa/matrix"
+	"github.com/circa/circa/svd"
+)
+
+// TradeoffOptions say what to compare.
+type TradeoffOptions struct {
+	// K is the number of dimensions. If it is 0, it is svd.DefaultK, or the most that the data allows.
+	K int
+	// Method is the random map.
+	Method Method
+	// Confidence is 0.99 if it is 0.
+	Confidence float64
+	Seed       uint64
+}
+
+// Reduction is how one method did.
+type Reduction struct {
+	// Time is that of finding the map and applying it.
+	Time time.Duration
+	// Energy is the share of the data's variance that the best linear function of the reduced rows recovers.
+	Energy float64
+	Audit  Audit
+}
+
+// Comparison sets the best-fit subspace beside a random map of as many dimensions.
+type Comparison struct {
+	K int
+	// Method is the random map's.
+	Method Method
+	// SVD is of the centred rows, since moving all rows changes no distance.
+	SVD, Random Reduction
+	Notices     []string
+}
+
+// Tradeoff reduces data by both means, and measures each.
+func Tradeoff(ctx context.Context, data matrix.Matrix, options TradeoffOptions) (c Comparison, err error) {
+	if data == nil {
+		return c, errors.New("the matrix is nil")
+	}
+	in := inputOf(data)
+	most := min(in.Rows, in.Cols) - 1
+	if most < 1 {
+		return c, fmt.Errorf("a comparison needs at least 2 rows and 2 columns, not %d × %d", in.Rows, in.Cols)
+	}
+	if c.K = options.K; c.K == 0 {
+		c.K = min(svd.DefaultK, most)
+	}
+	if c.K < 1 || c.K > most {
+		return Comparison{}, fmt.Errorf("k is %d; for %d rows of %d columns it must be from 1 to %d", c.K, in.Rows, in.Cols, most)
+	}
+	stream, err := NewStream(in, Options{K: c.K, Method: options.Method, Confidence: options.Confidence, Seed: options.Seed})
+	if err != nil {
+		return Comparison{}, err
+	}
+	c.Method = stream.model.method
+	var fit svd.Result
+	c.SVD, _, err = reduce(ctx, data, options, func() (_ matrix.Matrix, err error) {
+		if fit, err = svd.Decompose(ctx, data, svd.Options{K: c.K, Center: true, Seed: options.Seed}); err != nil {
+			return nil, err
+		}
+		return fit.Model.Transform(data)
+	})
+	if err != nil {
+		return Comparison{}, err
+	}
+	var points matrix.Matrix
+	c.Random, points, err = reduce(ctx, data, options, func() (matrix.Matrix, error) {
+		stream.model.reference = referenceRow(data, stream.model.single)
+		return stream.model.Apply(ctx, data)
+	})
+	if err != nil {
+		return Comparison{}, err
+	}
+	c.SVD.Energy, c.Random.Energy, c.Notices = fit.Energy, recoverable(data, points, fit, options.Seed), fit.Notices
+	return c, nil
+}
+
+// reduce times a method and audits the points that it gives.
+func reduce(ctx context.Context, data matrix.Matrix, options TradeoffOptions, method func() (matrix.Matrix, error)) (r Reduction, points matrix.Matrix, err error) {
+	start := time.Now()
+	if points, err = method(); err != nil {
+		return r, nil, err
+	}
+	r.Time = time.Since(start)
+	r.Audit, err = Measure(ctx, data, points, AuditOptions{Confidence: options.Confidence, Seed: options.Seed})
+	return r, points, err
+}
+
+// recoverable returns the share of the variance of data that a regression on points explains.
+// The fit gives that variance, through its first singular value and that value's share.
+func recoverable(data, points matrix.Matrix, fit svd.Result, seed uint64) float64 {
+	if fit.Values[0].Value == 0 {
+		return 1
+	}
+	n, k := points.Dims()
+	basis := matrix.NewDense[float64](n, k)
+	points.CopyTo(basis)
+	constant := matrix.Dense[float64]{Rows: n, Cols: 1, Stride: 1, Data: slices.Repeat([]float64{1 / math.Sqrt(float64(n))}, n)}
+	dense.Orthonormalize(basis, rng.New(seed, "project tradeoff"), constant)
+	// The basis is orthogonal to the constant, so sparse rows need no centring.
+	loadings := matrix.NewDense[float64](fit.Cols, k)
+	transposeTimes(loadings, data, fit.Model.Mean(), basis)
+	kernel.Scale(1/fit.Values[0].Value, loadings.Data)
+	return min(kernel.Dot(loadings.Data, loadings.Data)*fit.Shares[0], 1)
+}

@@ -14,8 +14,11 @@ import (
 const (
 	vertexGrain     = 4096
 	maxRefineRounds = 50
+	refineStage     = "refining clusters"
 	// A move must gain this share of the vertex's degree, so that rounding cannot drive one.
 	leastGain = 1e-9
+	// A move that loses less than this many of the vertex's edges may lead to a gain.
+	promisingLoss = 2.5
 )
 
 // Fit says how well a partition explains a graph, under the degree-corrected planted partition model:
@@ -24,28 +27,34 @@ type Fit struct {
 	// Likelihood is the log-likelihood for each unit of weight, less that of a single cluster.
 	// It is negative if the clusters hold less weight than chance would give them.
 	Likelihood float64
-	// Moves counts the moves that Refine made.
+	// Moves counts the vertices that changed cluster.
 	Moves int
 }
 
-// Refine moves vertices between the clusters that labels gives them while that makes the graph more
-// likely. No cluster falls below half its size, so none is lost. Unassigned vertices stay so.
+// Refine improves labels in place. It moves single vertices while that makes the graph more likely,
+// and then runs of them; or, where clusters are large and noisy, gives each vertex its likeliest cluster.
+// No cluster falls below half its size, so none is lost. Unassigned vertices stay so.
 // The result is the same at any thread count.
 func Refine(ctx context.Context, g *graph.Graph, labels []int32) (Fit, error) {
 	k, err := countLabels(g, labels)
 	if err != nil || k < 2 || g.Edges() == 0 {
 		return Fit{}, err
 	}
-	r := newRefinement(g, labels, k)
-	for round := range maxRefineRounds {
-		if err := progress.Report(ctx, "refining clusters", int64(round), 0); err != nil {
-			return Fit{}, err
-		}
-		if r.round() == 0 {
-			break
+	r, before := newRefinement(g, labels, k), slices.Clone(labels)
+	if err := r.settle(ctx); err != nil {
+		return Fit{}, err
+	}
+	weighed, err := r.weighEvidence(ctx)
+	if err == nil && !weighed {
+		err = r.climb(ctx)
+	}
+	fit := Fit{Likelihood: r.likelihood()}
+	for v, label := range labels {
+		if label != before[v] {
+			fit.Moves++
 		}
 	}
-	return Fit{Likelihood: r.likelihood(), Moves: r.moves}, nil
+	return fit, err
 }
 
 // countLabels returns one more than the largest label.
@@ -72,7 +81,6 @@ type refinement struct {
 	inside float64
 	// restless marks the vertices that may have something to gain.
 	restless []bool
-	moves    int
 }
 
 func newRefinement(g *graph.Graph, labels []int32, k int) *refinement {
@@ -98,41 +106,76 @@ func (r *refinement) likelihood() float64 {
 	return math.Copysign(inside*math.Log(inside/chance)+(1-inside)*math.Log((1-inside)/(1-chance)), inside-chance)
 }
 
-// resolution returns the γ for which the likelihood, at the best rates, rises and falls with the
-// modularity inside − γ·chance (Newman, 2016).
-func (r *refinement) resolution() float64 {
+// rates returns the likeliest rates of the model, within clusters and between them.
+func (r *refinement) rates() (within, between float64) {
 	inside, chance := r.shares()
-	within, between := inside/chance, (1-inside)/(1-chance)
+	return inside / chance, (1 - inside) / (1 - chance)
+}
+
+// resolution returns the γ for which the likelihood, at those rates, rises and falls with the
+// modularity inside − γ·chance.
+func (r *refinement) resolution() float64 {
+	within, between := r.rates()
 	if within <= between*(1+1e-9) {
 		return 1
 	}
 	return (within - between) / math.Log(within/between)
 }
 
-// round finds in parallel the vertices that want to move, then moves in order those that still do.
-func (r *refinement) round() (moved int) {
-	resolution, n := r.resolution(), len(r.labels)
-	newTally := func() *tally { return &tally{weight: make([]float64, len(r.share))} }
-	eager := make([][]int32, parallel.Pieces(n, vertexGrain))
-	parallel.ForWith(len(eager), newTally, func(t *tally, piece int) {
-		for v := piece * vertexGrain; v < min((piece+1)*vertexGrain, n); v++ {
-			if r.restless[v] && r.labels[v] != Unassigned {
-				if to, _ := r.bestMove(t, v, resolution); to != r.labels[v] {
-					eager[piece] = append(eager[piece], int32(v))
-				}
-			}
-			r.restless[v] = false
-		}
-	})
-	t := newTally()
-	for _, v := range slices.Concat(eager...) {
-		if to, joined := r.bestMove(t, int(v), resolution); to != r.labels[v] && r.spare[r.labels[v]] > 0 {
-			r.move(int(v), to, joined)
-			moved++
+// settle moves single vertices while that gains.
+func (r *refinement) settle(ctx context.Context) error {
+	for round := range maxRefineRounds {
+		if err := progress.Report(ctx, refineStage, int64(round), 0); err != nil || !r.round() {
+			return err
 		}
 	}
-	r.moves += moved
+	return nil
+}
+
+// round moves, in order, the vertices that have something to gain and still do at their turn.
+func (r *refinement) round() (moved bool) {
+	resolution, t := r.resolution(), r.newTally()
+	for _, m := range r.promisingMoves(resolution) {
+		v := int(m.vertex)
+		if m.gain <= 0 || r.spare[r.labels[v]] == 0 {
+			continue
+		}
+		if to, gain := r.bestMove(t, v, resolution); gain > leastGain*r.g.Degrees()[v] {
+			r.move(v, to)
+			moved = true
+		}
+	}
 	return moved
+}
+
+// move is a vertex with what its best move gained when last looked at.
+type move struct {
+	vertex int32
+	gain   float64
+}
+
+// promisingMoves looks in parallel at the restless vertices. Those that would lose much by moving
+// are left in peace until a neighbour moves.
+func (r *refinement) promisingMoves(resolution float64) []move {
+	n := len(r.labels)
+	found := make([][]move, parallel.Pieces(n, vertexGrain))
+	parallel.ForWith(len(found), r.newTally, func(t *tally, piece int) {
+		for v := piece * vertexGrain; v < min((piece+1)*vertexGrain, n); v++ {
+			if !r.restless[v] {
+				continue
+			}
+			_, gain := r.bestMove(t, v, resolution)
+			if r.restless[v] = gain > -promisingLoss*r.meanEdge(v); r.restless[v] {
+				found[piece] = append(found[piece], move{int32(v), gain})
+			}
+		}
+	})
+	return slices.Concat(found...)
+}
+
+func (r *refinement) meanEdge(v int) float64 {
+	neighbors, _ := r.g.Neighbors(v)
+	return r.g.Degrees()[v] / float64(max(len(neighbors), 1))
 }
 
 // tally is scratch space for the weight between one vertex and each cluster.
@@ -141,41 +184,53 @@ type tally struct {
 	touched []int32
 }
 
-// bestMove returns the cluster that suits v best, among its own and its neighbours', and how much more
-// of v's weight would then lie inside.
-func (r *refinement) bestMove(t *tally, v int, resolution float64) (to int32, joined float64) {
-	neighbors, weights := r.g.Neighbors(v)
+func (r *refinement) newTally() *tally { return &tally{weight: make([]float64, len(r.share))} }
+
+// bestMove returns the best of the other clusters that v's neighbours are in, and what moving there
+// gains, in units of weight. If there is none, it returns Unassigned and −∞.
+func (r *refinement) bestMove(t *tally, v int, resolution float64) (to int32, gain float64) {
 	own, degree := r.labels[v], r.g.Degrees()[v]
+	if to, gain = Unassigned, -infinity; own == Unassigned {
+		return to, gain
+	}
+	neighbors, weights := r.g.Neighbors(v)
+	kept := 0.0
 	t.touched = t.touched[:0]
 	for i, u := range neighbors {
-		if label := r.labels[u]; label != Unassigned {
+		if label := r.labels[u]; label == own {
+			kept += graph.WeightAt(weights, i)
+		} else if label != Unassigned {
 			t.weight[label] += graph.WeightAt(weights, i)
 			t.touched = append(t.touched, label)
 		}
 	}
-	to = own
-	kept, pull := t.weight[own], resolution*degree
-	best := kept - pull*(r.share[own]-degree/r.g.TotalVolume())
+	pull := resolution * degree
+	staying := kept - pull*(r.share[own]-degree/r.g.TotalVolume())
 	for _, label := range t.touched {
-		weight := t.weight[label]
-		if score := weight - pull*r.share[label]; score > best+leastGain*degree && weight > 0 {
-			to, best, joined = label, score, weight-kept
+		if going := t.weight[label] - pull*r.share[label]; going-staying > gain && t.weight[label] > 0 {
+			to, gain = label, going-staying
 		}
 		t.weight[label] = 0
 	}
-	return to, joined
+	return to, gain
 }
 
-func (r *refinement) move(v int, to int32, joined float64) {
-	from, share := r.labels[v], r.g.Degrees()[v]/r.g.TotalVolume()
+func (r *refinement) move(v int, to int32) {
+	from, volume := r.labels[v], r.g.TotalVolume()
 	r.labels[v] = to
-	r.share[from] -= share
-	r.share[to] += share
+	r.share[from] -= r.g.Degrees()[v] / volume
+	r.share[to] += r.g.Degrees()[v] / volume
 	r.spare[from]--
 	r.spare[to]++
-	r.inside += 2 * joined / r.g.TotalVolume()
-	neighbors, _ := r.g.Neighbors(v)
-	for _, u := range neighbors {
-		r.restless[u] = r.restless[u] || r.labels[u] != to
+	neighbors, weights := r.g.Neighbors(v)
+	for i, u := range neighbors {
+		switch r.labels[u] {
+		case to:
+			r.inside += 2 * graph.WeightAt(weights, i) / volume
+			continue
+		case from:
+			r.inside -= 2 * graph.WeightAt(weights, i) / volume
+		}
+		r.restless[u] = true
 	}
 }

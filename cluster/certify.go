@@ -35,7 +35,7 @@ type Clustering struct {
 	Notices []string
 }
 
-// Gap returns λ_(K+1) − λ_K, or false if there is no λ_(K+1).
+// Gap returns λ_(K+1) − λ_K, or false if λ_(K+1) does not exist or was not found.
 func (c Clustering) Gap() (gap bound.Estimate, ok bool) {
 	if len(c.Eigenvalues) <= c.K {
 		return bound.Estimate{}, false
@@ -46,12 +46,12 @@ func (c Clustering) Gap() (gap bound.Estimate, ok bool) {
 
 // Sensitivity returns the factor s in the theorem of Davis and Kahan: a change E to the normalised
 // Laplacian turns the space of the bottom K eigenvectors by an angle with sin θ ≤ s·‖E‖. It is 2 over
-// the gap's low end, and so +Inf where the gap may be 0.
+// the gap's low end, and so +Inf where the gap is unknown or may be 0.
 func (c Clustering) Sensitivity() float64 {
 	if gap, ok := c.Gap(); ok {
 		return 2 / gap.Low
 	}
-	return 0 // the space is all there is, and cannot turn
+	return infinity
 }
 
 // ScoreOptions configures Score.
@@ -146,8 +146,4 @@ func (c *Clustering) widen(n int, vertices []int32) {
 		all[v] = c.Labels[i]
 	}
 	c.Labels = all
-}
-
-func tooWide(eps float64) func(bound.Estimate) bool {
-	return func(e bound.Estimate) bool { return e.Width() > eps*e.Value }
 }

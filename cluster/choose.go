@@ -2,51 +2,73 @@ package cluster
 
 import (
 	"context"
+	"math"
 	"slices"
 
+	"github.com/circa/circa/bound"
 	"github.com/circa/circa/spectral"
 )
 
 // Choice is the evidence for a number of clusters.
 type Choice struct {
-	// Gaps ranks the candidates. The first was chosen.
-	Gaps []spectral.Gap
-	// Clear is false if no gap stands out, so that the choice is a guess.
-	Clear bool
+	// Candidates are ranked, and the first was chosen. There may be none.
+	Candidates []Candidate
+	// Regularized is set if the eigenvalues are those of the regularised Laplacian, shifted to start at 0.
+	// They are used when the ordinary eigenvectors sit on small sets, whose gaps say nothing of the rest.
+	Regularized bool
 	// MaxK is the largest k that was considered.
 	MaxK int
 }
 
+// Clear is false if no gap stands out, so that the choice is a guess.
+func (c *Choice) Clear() bool { return len(c.Candidates) > 0 && c.Candidates[0].Clear }
+
+// Candidate is a number of clusters, with the gap that speaks for it.
+type Candidate struct {
+	K int
+	// Below and Above are λ_k and λ_(k+1). Above is NaN if the components settled k without it.
+	Below, Above float64
+	// Score and Clear are those of spectral.Gap.
+	Score float64
+	Clear bool
+}
+
 const (
-	// lookAhead eigenvalues past a gap show whether it stands out.
-	lookAhead = 5
+	firstMaxK = 20
 	// searchEps is enough to see a gap, and spares converging into the dense part of a spectrum.
 	searchEps = 0.1
 	// The search widens only while vertices × k² stays below this.
-	searchWork = 3e8
+	searchWork = 1.2e8
 )
 
 // chooseK sets K, the choice, and the spectrum that it rests on.
-func (j *job) chooseK(ctx context.Context) (err error) {
+func (j *job) chooseK(ctx context.Context) error {
 	n := j.g.Vertices()
+	j.spectrum, j.choice = spectral.Spectrum{}, nil
+	if count := j.components.Count(); j.MaxK == 0 && count > firstMaxK {
+		j.K = min(count, MaxK)
+		j.choice = &Choice{MaxK: j.K}
+		if j.K == count {
+			j.choice.Candidates = []Candidate{{K: count, Above: math.NaN(), Score: infinity, Clear: true}}
+		}
+		return nil
+	}
 	for _, most := range j.searchLimits() {
-		request := spectral.SpectrumOptions{K: min(most+lookAhead, n), Eps: max(searchEps, j.Eps), Start: j.spectrum.Vectors, Seed: j.Seed}
-		if j.spectrum, err = eigenvalues(ctx, j.g, request); err != nil {
+		// Clusters of one vertex say nothing.
+		choice, err := j.rankUpTo(ctx, min(most, max(2, n/2)))
+		if err != nil {
 			return err
 		}
-		// Clusters of one vertex say nothing.
-		most = min(most, max(2, n/2))
-		gaps := slices.DeleteFunc(spectral.RankGaps(j.spectrum.Values), func(gap spectral.Gap) bool { return gap.K > most })
-		if clear := len(gaps) > 0 && gaps[0].Clear; clear || j.choice == nil {
-			j.choice = &Choice{Gaps: gaps, Clear: clear}
+		if j.choice == nil || choice.Clear() {
+			j.choice = choice
 		}
-		if j.choice.MaxK = most; j.choice.Clear || request.K == n {
+		if j.choice.MaxK = choice.MaxK; choice.Clear() || choice.MaxK < most {
 			break
 		}
 	}
 	j.K = j.choice.MaxK
-	if len(j.choice.Gaps) > 0 {
-		j.K = j.choice.Gaps[0].K
+	if len(j.choice.Candidates) > 0 {
+		j.K = j.choice.Candidates[0].K
 	}
 	return nil
 }
@@ -56,11 +78,48 @@ func (j *job) searchLimits() []int {
 	if j.MaxK != 0 {
 		return []int{j.MaxK}
 	}
-	limits := []int{min(19+j.components.Count(), MaxK)}
+	limits := []int{firstMaxK}
 	for _, most := range []int{50, 100} {
-		if most > limits[0] && float64(j.g.Vertices())*float64(most*most) <= searchWork {
+		if j.affords(most) {
 			limits = append(limits, most)
 		}
 	}
 	return limits
+}
+
+// affords reports whether k eigenvectors that nobody asked for are cheap enough to find.
+func (j *job) affords(k int) bool {
+	return k <= firstMaxK || float64(j.g.Vertices())*float64(k*k) <= searchWork
+}
+
+func (j *job) rankUpTo(ctx context.Context, most int) (_ *Choice, err error) {
+	count := min(most+spectral.Lookahead, j.g.Vertices())
+	request := spectral.SpectrumOptions{K: count, Eps: max(searchEps, j.Eps), SkipProof: true, Start: j.spectrum.Vectors, Seed: j.Seed}
+	if j.spectrum, err = eigenvalues(ctx, j.g, request); err != nil {
+		return nil, err
+	}
+	choice := &Choice{Candidates: candidates(j.spectrum.Values, most), MaxK: most}
+	leading := j.spectrum.Vectors.Slice(0, j.g.Vertices(), 0, most)
+	if choice.Clear() {
+		leading = leading.Slice(0, leading.Rows, 0, choice.Candidates[0].K)
+	}
+	if j.Method == Plain || j.components.Count() > 1 || j.reach(leading) >= localizedBelow {
+		return choice, nil
+	}
+	embedding, err := spectral.Embed(ctx, j.g, spectral.EmbedOptions{K: count, Eps: searchEps, Seed: j.Seed})
+	if err != nil {
+		return nil, err
+	}
+	shifted := make([]bound.Estimate, count)
+	for i, value := range embedding.Values {
+		shifted[i] = bound.Exactly(value - embedding.Values[0])
+	}
+	return &Choice{Candidates: candidates(shifted, most), Regularized: true, MaxK: most}, nil
+}
+
+func candidates(values []bound.Estimate, most int) (ranked []Candidate) {
+	for _, gap := range slices.DeleteFunc(spectral.RankGaps(values), func(gap spectral.Gap) bool { return gap.K > most }) {
+		ranked = append(ranked, Candidate{gap.K, gap.Below.Value, gap.Above.Value, gap.Score, gap.Clear})
+	}
+	return ranked
 }

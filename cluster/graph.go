@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/circa/circa/bound"
 	"github.com/circa/circa/graph"
 	"github.com/circa/circa/internal/limit"
 	"github.com/circa/circa/spectral"
@@ -120,20 +121,29 @@ func newJob(ctx context.Context, g *graph.Graph, options GraphOptions) (*job, er
 	}
 	// With more clusters each is smaller, and further components may be large enough.
 	if wider := largeComponents(g, components, j.K); wider.leftOut < j.leftOut {
-		j.core, j.spectrum, j.choice = wider, spectral.Spectrum{}, nil
+		j.core = wider
 		return j, j.chooseK(ctx)
 	}
 	return j, nil
 }
 
-// findSpectrum finds λ₁..λ_k within Eps, and λ_(k+1) as well as comes free.
+// findSpectrum finds λ₁..λ_k within Eps, and λ_(k+1) as well as comes free. It keeps any
+// further values that the choice of k found.
 func (j *job) findSpectrum(ctx context.Context) (err error) {
-	known := j.spectrum
-	if known.Values != nil && !slices.ContainsFunc(known.Values[:j.K], tooWide(j.Eps)) {
+	if count := j.components.Count(); count > j.K || (count == j.K && !j.affords(count)) {
+		j.spectrum.Values = slices.Repeat([]bound.Estimate{bound.Exactly(0)}, min(count, j.K+1))
 		return nil
 	}
-	j.spectrum, err = eigenvalues(ctx, j.g, spectral.SpectrumOptions{K: j.K, Extra: 1, Eps: j.Eps, Start: known.Vectors, Seed: j.Seed})
-	return err
+	known := j.spectrum.Values
+	request := spectral.SpectrumOptions{K: j.K, Extra: 1, Eps: j.Eps, Start: j.spectrum.Vectors, Seed: j.Seed}
+	if j.spectrum, err = eigenvalues(ctx, j.g, request); err != nil || len(known) <= j.K {
+		return err
+	}
+	if next := &j.spectrum.Values[j.K]; next.Basis == bound.Residual && known[j.K].Width() < next.Width() {
+		*next = known[j.K]
+	}
+	j.spectrum.Values = append(j.spectrum.Values, known[j.K+1:]...)
+	return nil
 }
 
 // bytesPerCoordinate is what the solvers and k-means hold for each entry of an eigenvector.
@@ -155,7 +165,7 @@ func (j *job) notices() (notices []string) {
 	if count := j.components.Count(); count > j.K {
 		notices = append(notices, fmt.Sprintf("there are %d components for %d clusters, so some that have no edge between them share one", count, j.K))
 	}
-	if j.choice != nil && !j.choice.Clear {
+	if j.choice != nil && !j.choice.Clear() {
 		notices = append(notices, fmt.Sprintf("no gap between eigenvalues is clear for k up to %d, so k = %d is a guess", j.choice.MaxK, j.K))
 	}
 	return notices

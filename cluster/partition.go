@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/circa/circa/internal/kernel"
 	"github.com/circa/circa/internal/parallel"
@@ -31,6 +32,10 @@ const (
 	cheapWork = 1e6
 	// apart is the distance between components in an embedding, where no two rows of one are more than 2 apart.
 	apart = 1e3
+	// A later attempt must be likelier by more than rounding.
+	sameLikelihood = 1e-9
+
+	meshBelow, rivalRatio, leastBalance = 0.02, 1.5, 0.25
 )
 
 func (j *job) partition(ctx context.Context) ([]int32, error) {
@@ -42,19 +47,59 @@ func (j *job) partition(ctx context.Context) ([]int32, error) {
 		attempt, err := j.attempt(ctx, Attempt{Points: overRootDegree(vectors, j.g.Degrees())})
 		return attempt.KMeans.Labels, err
 	}
-	best, err := j.attempt(ctx, Attempt{Points: j.directions(vectors)})
-	if err != nil || (float64(j.g.Edges())*float64(j.K) > cheapWork && j.reach(vectors) >= localizedBelow) {
-		return best.KMeans.Labels, err
+	attempts := []func(context.Context) (Attempt, error){
+		func(ctx context.Context) (Attempt, error) {
+			return j.attempt(ctx, Attempt{Points: j.directions(vectors)})
+		},
 	}
+	if float64(j.g.Edges())*float64(j.K) <= cheapWork || j.reach(vectors) < localizedBelow {
+		attempts = append(attempts, j.attemptRegularized)
+	}
+	if j.hasRivalBisections() {
+		attempts = append(attempts, j.attemptCut)
+	}
+	var best Attempt
+	for i, attempt := range attempts {
+		a, err := attempt(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if i == 0 || (int(slices.Max(a.KMeans.Labels)) == j.K-1 && a.Fit.Likelihood > best.Fit.Likelihood+sameLikelihood) {
+			best = a
+		}
+	}
+	return best.KMeans.Labels, nil
+}
+
+func (j *job) attemptRegularized(ctx context.Context) (Attempt, error) {
 	embedding, err := spectral.Embed(ctx, j.g, spectral.EmbedOptions{K: j.K, Seed: j.Seed})
 	if err != nil {
-		return nil, err
+		return Attempt{}, err
 	}
-	other, err := j.attempt(ctx, Attempt{Regularized: true, Points: j.directions(embedding.Vectors)})
-	if other.KMeans.Centers.Rows == j.K && other.Fit.Likelihood > best.Fit.Likelihood {
-		best = other
+	return j.attempt(ctx, Attempt{Regularized: true, Points: j.directions(embedding.Vectors)})
+}
+
+// hasRivalBisections reports whether a mesh is to be halved whose λ₂ and λ₃ are close, as on a
+// square. Any mixture of their vectors may then be f₂, and most mixtures cut at a slant.
+func (j *job) hasRivalBisections() bool {
+	values := j.spectrum.Values
+	return j.K == 2 && len(values) > 2 && values[1].Value < meshBelow && values[2].Value < rivalRatio*values[1].Value
+}
+
+// attemptCut has the search for a bottleneck, which tries those mixtures, find the two halves.
+func (j *job) attemptCut(ctx context.Context) (a Attempt, err error) {
+	cut, err := spectral.FindCut(ctx, j.g, spectral.CutOptions{MinBalance: leastBalance, Eps: j.Eps, Seed: j.Seed})
+	if err != nil {
+		return Attempt{}, err
 	}
-	return best.KMeans.Labels, err
+	a.KMeans.Labels = make([]int32, len(cut.Set))
+	for v, inside := range cut.Set {
+		if inside {
+			a.KMeans.Labels[v] = 1
+		}
+	}
+	a.Fit, err = Refine(ctx, j.g, a.KMeans.Labels)
+	return a, err
 }
 
 // attempt partitions a's points.

@@ -34,7 +34,7 @@ func addClustering(answer *report.Answer, c cluster.Clustering, names []string) 
 }
 
 func addGap(answer *report.Answer, c cluster.Clustering) {
-	value := report.Null("none")
+	value := report.Null("unknown")
 	if gap, ok := c.Gap(); ok {
 		value = report.Estimate(gap)
 	}
@@ -76,25 +76,30 @@ func clusterTable(c cluster.Clustering, names []string) report.Table {
 }
 
 func addChoice(answer *report.Answer, c cluster.Clustering) {
-	if c.Choice.Clear {
-		answer.Say("k = %d has the clearest gap of any k up to %d:", c.K, c.Choice.MaxK)
+	if c.Choice.Clear() {
+		answer.Say("k = %d has the clearest gap of any k up to %d.", c.K, c.Choice.MaxK)
 	} else {
 		answer.Say("There is no clear gap for any k up to %d, so k = %d is a guess; -k sets it.", c.Choice.MaxK, c.K)
+	}
+	if c.Choice.Regularized {
+		answer.Say("These eigenvalues are regularised: the ordinary eigenvectors sit on small sets.")
 	}
 	t := report.Table{Columns: []report.Column{
 		{Key: "k", Label: "k"}, {Key: "lambda_k", Label: "eigenvalue k"}, {Key: "lambda_next", Label: "the next"},
 		{Key: "score", Label: "gap over usual gap"}, {Key: "clear", Label: "clear"},
 	}}
-	for _, gap := range c.Choice.Gaps[:min(len(c.Choice.Gaps), shownCandidates)] {
-		score := report.Number(gap.Score)
-		if math.IsInf(gap.Score, 1) {
+	for _, candidate := range c.Choice.Candidates[:min(len(c.Choice.Candidates), shownCandidates)] {
+		score := report.Number(candidate.Score)
+		if math.IsInf(candidate.Score, 1) {
 			score = report.Null("components")
 		}
-		t.AddRow(report.Int(gap.K),
-			report.ShownAs(report.Estimate(gap.Below), report.Number(gap.Below.Value)),
-			report.ShownAs(report.Estimate(gap.Above), report.Number(gap.Above.Value)),
-			score, report.Bool(gap.Clear))
+		above := report.Number(candidate.Above)
+		if math.IsNaN(candidate.Above) {
+			above = report.Null("above 0")
+		}
+		t.AddRow(report.Int(candidate.K), report.Number(candidate.Below), above, score, report.Bool(candidate.Clear))
 	}
-	answer.Add("clear_gap", "", report.Bool(c.Choice.Clear))
+	answer.Add("clear_gap", "", report.Bool(c.Choice.Clear()))
+	answer.Add("candidates_regularized", "", report.Bool(c.Choice.Regularized))
 	answer.AddTable("candidates", t)
 }

@@ -79,7 +79,14 @@ func (g Grid) All() (iter.Seq2[int, int], error) {
 	}, nil
 }
 
-// Cycle is a ring of vertices numbered from 0. Its normalised Laplacian has the eigenvalues 1 − cos(2πj/n).
+// MiddleCut returns the conductance of the straight cut across the middle of the longer side.
+func (g Grid) MiddleCut() float64 {
+	across, kept := float64(min(g.Rows, g.Cols)), float64(max(g.Rows, g.Cols)/2)
+	inside := kept*(across-1) + (kept-1)*across
+	return across / (2*inside + across)
+}
+
+// Cycle is a ring of vertices numbered from 0.
 type Cycle struct{ Vertices int }
 
 // All returns each edge once.
@@ -91,4 +98,10 @@ func (c Cycle) All() (iter.Seq2[int, int], error) {
 		for v := 0; v < c.Vertices && yield(v, (v+1)%c.Vertices); v++ {
 		}
 	}, nil
+}
+
+// Eigenvalue returns 1 − cos(2πj/n). For j from 0 to n − 1 these are the eigenvalues of the normalised Laplacian.
+func (c Cycle) Eigenvalue(j int) float64 {
+	sine := math.Sin(math.Pi * float64(j) / float64(c.Vertices))
+	return 2 * sine * sine
 }

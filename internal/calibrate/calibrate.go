@@ -74,6 +74,15 @@ func (o outcome) held() bool {
 	return o.estimate.Low-o.slack <= o.truth && o.truth <= o.estimate.High+o.slack
 }
 
+// worstOf returns an outcome that holds only if all do: the first that does not, or else the widest.
+func worstOf(quantity string, outcomes []outcome) outcome {
+	worst := slices.MaxFunc(outcomes, func(a, b outcome) int {
+		return cmp.Or(cmp.Compare(one(!a.held()), one(!b.held())), cmp.Compare(a.estimate.Width(), b.estimate.Width()))
+	})
+	worst.quantity = quantity
+	return worst
+}
+
 // experiment is a method on an input.
 type experiment struct {
 	method, input string
@@ -169,7 +178,9 @@ func (e experiment) tally(trials [][]outcome, quantity int) Row {
 }
 
 func experiments(options Options) (all []experiment, err error) {
-	for _, family := range []func(Options) ([]experiment, error){streamExperiments, comparisonExperiments} {
+	for _, family := range []func(Options) ([]experiment, error){
+		streamExperiments, comparisonExperiments, projectionExperiments, spectrumExperiments, graphExperiments,
+	} {
 		more, err := family(options)
 		if err != nil {
 			return nil, err

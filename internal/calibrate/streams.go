@@ -106,24 +106,23 @@ func (o Options) prefix(s keyStream, seed uint64) ([]outcome, error) {
 	return s.ranking(ranking, bound.Probable(0, 0, 0, o.Confidence)), nil
 }
 
-// ranking returns the first listed count that does not hold, or else the last, so that a trial holds
-// only if the whole list does, and the bound on the keys left out. The promise is like's if the list is empty.
+// ranking checks the whole list at once, as its confidence is for all of it, and the bound on the keys left out.
+// Both have the basis and confidence of like.
 func (s keyStream) ranking(r frequency.Ranking, like bound.Estimate) []outcome {
-	worst, unlisted := outcome{quantity: "all counts", estimate: like, scale: s.moment(1)}, slices.Clone(s.counts)
-	for rank, listed := range r.Top {
-		o := worst
-		o.estimate, o.truth = listed.Count, 0
-		if i, err := strconv.Atoi(listed.Key); err == nil && i >= 0 && i < len(unlisted) && string(keyOf(i)) == listed.Key {
+	total, unlisted := s.moment(1), slices.Clone(s.counts)
+	listed := []outcome{{estimate: like, scale: total}} // so that an empty list holds
+	for _, entry := range r.Top {
+		o := outcome{estimate: entry.Count, scale: total}
+		if i, err := strconv.Atoi(entry.Key); err == nil && i >= 0 && i < len(unlisted) && string(keyOf(i)) == entry.Key {
 			o.truth, unlisted[i] = s.count(i), 0
 		}
-		if rank == 0 || worst.held() {
-			worst = o
-		}
+		listed = append(listed, o)
 	}
 	most := float64(r.UnlistedMax)
-	return []outcome{worst, {
-		quantity: "unlisted_max", estimate: bound.Derive(most, 0, most, like), truth: float64(slices.Max(unlisted)), scale: worst.scale,
-	}}
+	return []outcome{
+		worstOf("all counts", listed),
+		{quantity: "unlisted_max", estimate: bound.Derive(most, 0, most, like), truth: float64(slices.Max(unlisted)), scale: total},
+	}
 }
 
 func (o Options) moments(method frequency.Method) func(keyStream, uint64) ([]outcome, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/circa/circa/hashing"
 )
@@ -28,7 +29,7 @@ func seedHash(seed uint64) uint16 { return uint16(hashing.FingerprintInt(0, int6
 // MarshalDataSketches returns the sketch as Apache DataSketches' compact Theta, serial version 3.
 // That format has no place for the size, the confidence or the item count.
 func (t *Theta) MarshalDataSketches() []byte {
-	hashes := t.hashes()
+	hashes := t.sample(fullTheta)
 	words, flags := byte(2), byte(flagReadOnly|flagCompact|flagOrdered)
 	switch {
 	case t.theta != fullTheta:
@@ -75,12 +76,11 @@ func (t *Theta) restore(theta uint64, hashes []uint64) error {
 	if theta == 0 || theta > fullTheta {
 		return errors.New("the Theta sketch is damaged: its threshold is out of range")
 	}
-	t.theta = theta
-	for _, hash := range hashes {
-		if hash >= theta || !t.sample.add(hash) {
-			return errors.New("the Theta sketch is damaged: a hash is repeated or out of range")
-		}
+	slices.Sort(hashes)
+	if n := len(hashes); n > 0 && (hashes[0] == 0 || hashes[n-1] >= theta || len(slices.Compact(hashes)) < n) {
+		return errors.New("the Theta sketch is damaged: a hash is repeated or out of range")
 	}
+	t.theta, t.hashes, t.settled = theta, hashes, len(hashes)
 	return nil
 }
 

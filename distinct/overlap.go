@@ -26,12 +26,12 @@ func (t *Theta) Overlap(b *Theta, confidence float64) (Overlap, error) {
 	if err = cmp.Or(err, sketch.Same("seed", t.seed, b.seed)); err != nil {
 		return Overlap{}, err
 	}
-	t.trim()
-	b.trim()
+	t.settle()
+	b.settle()
 	theta := min(t.theta, b.theta)
-	onlyA, both := t.sample.split(&b.sample, theta)
-	onlyB, _ := b.sample.split(&t.sample, theta)
-	union := onlyA + both + onlyB
+	inA, inB := t.sample(theta), b.sample(theta)
+	union := len(mergeSorted(make([]uint64, len(inA)+len(inB)), inA, inB))
+	both, onlyA, onlyB := len(inA)+len(inB)-union, union-len(inB), union-len(inA)
 	part := func(sampled int, most float64) bound.Estimate {
 		return sketch.Clip(population(sampled, theta, confidence), float64(sampled), most)
 	}
@@ -47,20 +47,6 @@ func (t *Theta) Overlap(b *Theta, confidence float64) (Overlap, error) {
 		overlap.Jaccard = bound.BinomialInterval(union, both, confidence)
 	}
 	return overlap, nil
-}
-
-// split counts the hashes below limit that other lacks, and those that it has.
-func (s *hashSet) split(other *hashSet, limit uint64) (only, both int) {
-	for _, hash := range s.slots {
-		switch {
-		case hash == 0 || hash >= limit:
-		case other.has(hash):
-			both++
-		default:
-			only++
-		}
-	}
-	return only, both
 }
 
 func share(part, whole float64) float64 {

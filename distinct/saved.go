@@ -42,7 +42,7 @@ func load[S any](into *S, data []byte, kind string, read func(*envelope.Reader, 
 
 // MarshalBinary returns the sketch in circa's own format, which keeps all its parameters.
 func (t *Theta) MarshalBinary() ([]byte, error) {
-	hashes, w := t.hashes(), t.newWriter(thetaKind)
+	hashes, w := t.sample(fullTheta), t.newWriter(thetaKind)
 	envelope.Put(w, uint32(t.size))
 	envelope.Put(w, t.items)
 	envelope.Put(w, t.theta)

@@ -2,6 +2,7 @@ package distinct
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/circa/circa/bound"
@@ -24,8 +25,13 @@ type Theta struct {
 	size  int
 	theta uint64
 	items int64
-	// sample may hold more than size hashes between trims.
-	sample hashSet
+	// hashes[:settled] are distinct and ascending. The rest have only been appended, which keeps the
+	// memory accesses of many sketches at once sequential.
+	hashes  []uint64
+	settled int
+	// recent, once repeats are seen to be common, catches most of them: it holds the last hash
+	// that had each value of the low bits.
+	recent []uint64
 }
 
 // NewTheta returns an empty sketch.
@@ -76,19 +82,64 @@ func (t *Theta) countItems(n int64) {
 	}
 }
 
+// keep takes a hash below the threshold. DataSketches has no hash 0, so neither has this.
 func (t *Theta) keep(hash uint64) {
-	// A trim costs a pass over the table, so it waits until it frees a good part of it.
-	if t.sample.add(hash) && t.sample.full() && t.sample.count > t.size+t.size/4 {
-		t.trim()
+	if hash == 0 {
+		return
+	}
+	if len(t.recent) > 0 {
+		slot := &t.recent[hash&uint64(len(t.recent)-1)]
+		if *slot == hash {
+			return
+		}
+		*slot = hash
+	}
+	if len(t.hashes) == cap(t.hashes) {
+		if t.makeRoom(); hash >= t.theta {
+			return
+		}
+	}
+	t.hashes = append(t.hashes, hash)
+}
+
+// makeRoom leaves at least as much room as is in use, so settling costs a constant for each hash.
+func (t *Theta) makeRoom() {
+	const leastRoom, mostRecent = 4, 1 << 18
+	arrived := len(t.hashes) - t.settled
+	repeats := t.settle()
+	if need := max(2*len(t.hashes), leastRoom); cap(t.hashes) < need {
+		room := min(1<<bits.Len(uint(need-1)), 2*t.size)
+		t.hashes = append(make([]uint64, 0, room), t.hashes...)
+	}
+	if slots := min(2<<bits.Len(uint(len(t.hashes))), mostRecent); 2*repeats > arrived && len(t.recent) < slots {
+		t.recent = make([]uint64, slots)
 	}
 }
 
-// trim leaves exactly the size smallest hashes, which makes the state independent of its history.
-func (t *Theta) trim() {
-	if t.sample.count > t.size {
-		t.theta = t.sample.smallest(t.size, t.theta)
-		t.sample.dropFrom(t.theta)
+// settle leaves exactly the size smallest hashes, which makes the state independent of its history.
+// It returns how many repeats it dropped.
+func (t *Theta) settle() (repeats int) {
+	if before := len(t.hashes); before > t.settled {
+		spare := scratch.Get().(*[]uint64)
+		defer scratch.Put(spare)
+		*spare = slices.Grow((*spare)[:0], before)[:before]
+		arrived := t.hashes[t.settled:]
+		sortHashes(arrived, (*spare)[:len(arrived)], t.theta)
+		t.hashes = append(t.hashes[:0], mergeSorted(*spare, t.hashes[:t.settled], slices.Compact(arrived))...)
+		repeats = before - len(t.hashes)
 	}
+	if len(t.hashes) > t.size {
+		t.theta, t.hashes = t.hashes[t.size], t.hashes[:t.size]
+	}
+	t.settled = len(t.hashes)
+	return repeats
+}
+
+// sample returns the hashes below limit, in ascending order.
+func (t *Theta) sample(limit uint64) []uint64 {
+	t.settle()
+	below, _ := slices.BinarySearch(t.hashes, limit)
+	return t.hashes[:below]
 }
 
 // Merge adds the keys of another sketch. If their sizes differ, the result has the smaller.
@@ -98,12 +149,15 @@ func (t *Theta) Merge(other *Theta) error {
 	}
 	t.countItems(other.items)
 	t.size = min(t.size, other.size)
-	if other.theta < t.theta {
-		t.theta = other.theta
-		t.sample.dropFrom(t.theta)
+	if t == other {
+		return nil
 	}
-	for _, hash := range other.sample.slots {
-		if t != other && hash < t.theta {
+	if other.theta < t.theta {
+		t.hashes = t.sample(other.theta)
+		t.theta, t.settled = min(t.theta, other.theta), len(t.hashes)
+	}
+	for _, hash := range other.hashes {
+		if hash < t.theta {
 			t.keep(hash)
 		}
 	}
@@ -122,8 +176,8 @@ func (t *Theta) Estimate() bound.Estimate { return t.EstimateAt(t.confidence) }
 
 // EstimateAt is Estimate with an interval at another confidence, strictly between 0 and 1.
 func (t *Theta) EstimateAt(confidence float64) bound.Estimate {
-	t.trim()
-	return sketch.Clip(population(t.sample.count, t.theta, confidence), float64(t.sample.count), t.mostKeys())
+	t.settle()
+	return sketch.Clip(population(len(t.hashes), t.theta, confidence), float64(len(t.hashes)), t.mostKeys())
 }
 
 func (t *Theta) mostKeys() float64 {
@@ -131,17 +185,4 @@ func (t *Theta) mostKeys() float64 {
 		return math.MaxInt64
 	}
 	return float64(t.items)
-}
-
-// hashes returns the sample in ascending order.
-func (t *Theta) hashes() []uint64 {
-	t.trim()
-	hashes := make([]uint64, 0, t.sample.count)
-	for _, hash := range t.sample.slots {
-		if hash != 0 {
-			hashes = append(hashes, hash)
-		}
-	}
-	slices.Sort(hashes)
-	return hashes
 }

@@ -36,6 +36,7 @@ type List struct {
 	// data is own, or a chunk of the input.
 	data, own []byte
 	spans     []span
+	ends      []uint32
 }
 
 type span struct{ start, end uint32 }
@@ -60,10 +61,11 @@ func (l *List) add(key []byte) {
 }
 
 func (l *List) fingerprint(seed uint64) {
-	l.Fingerprints = slices.Grow(l.Fingerprints[:0], len(l.spans))[:len(l.spans)]
+	fingerprints, data := slices.Grow(l.Fingerprints[:0], len(l.spans))[:len(l.spans)], l.data
 	for i, s := range l.spans {
-		l.Fingerprints[i] = hashing.Fingerprint(seed, l.data[s.start:s.end])
+		fingerprints[i] = hashing.Fingerprint(seed, data[s.start:s.end])
 	}
+	l.Fingerprints = fingerprints
 }
 
 func (b *Batch) reset() {

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/circa/circa/format/source"
 	"github.com/circa/circa/internal/escape"
+	"github.com/circa/circa/internal/kernel"
 )
 
 // scanPlainLines is the fast path: the keys stay where they are in the chunk.
@@ -20,18 +22,21 @@ func (r *Reader) scanPlainLines(src *source.Source, emit func(*Batch) error) err
 
 // splitLines makes the list the lines of data, and returns how many it left out as empty.
 func (l *List) splitLines(data []byte) (empty int64) {
-	spans := l.spans[:0]
-	for start := 0; start < len(data); {
-		length := bytes.IndexByte(data[start:], '\n')
-		if line := trimReturn(data[start : start+length]); len(line) > 0 {
-			spans = append(spans, span{uint32(start), uint32(start + len(line))})
-		} else {
-			empty++
+	l.ends = kernel.AppendLineEnds(l.ends[:0], data)
+	spans, kept, start := slices.Grow(l.spans[:0], len(l.ends))[:len(l.ends)], 0, uint32(0)
+	for _, next := range l.ends {
+		end := next
+		if end > start && data[end-1] == '\r' {
+			end--
 		}
-		start += length + 1
+		if end > start {
+			spans[kept] = span{start, end}
+			kept++
+		}
+		start = next + 1
 	}
-	l.data, l.spans = data, spans
-	return empty
+	l.data, l.spans = data, spans[:kept]
+	return int64(len(spans) - kept)
 }
 
 func trimReturn(line []byte) []byte {

@@ -92,6 +92,9 @@ func scatter64by64(start *int, rows int, col *int32, stored int, val *byte, valS
 func copy32(dst *byte, dstRow int, dstPanel int, src *byte, srcRow int, rows int, cols int, shift *byte)
 
 //go:noescape
+func lineFeeds64(ends *uint32, data *byte, bytes int, offset int) int
+
+//go:noescape
 func rotate64(rows *byte, turns *byte, count int)
 
 //go:noescape

@@ -27,6 +27,7 @@ func main() {
 		}
 	}
 	packPlain(single)
+	lineFeeds()
 	rotate()
 	reflectRow()
 	Generate()

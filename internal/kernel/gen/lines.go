@@ -1,0 +1,45 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
+// lineFeeds writes the offsets of the line feeds in whole blocks of 64 bytes, and returns their count.
+// It writes them in runs, past the last real one, so that no branch depends on the lines' lengths
+// unless they are very short.
+func lineFeeds() {
+	const blockBytes, run = 64, 8
+	function("func(ends *uint32, data *byte, bytes, offset int) int", "lineFeeds%d", blockBytes)
+	ends, data, offset := argument("ends"), argument("data"), argument("offset")
+	count, mask, other := GP64(), GP64(), GP64()
+	MOVQ(U32('\n'), mask)
+	VMOVQ(mask, y[0].AsX())
+	VPBROADCASTB(y[0].AsX(), y[0])
+	XORQ(count, count)
+	whileAtLeast(argument("bytes"), blockBytes, func() {
+		VPCMPEQB(at(data, 0), y[0], y[1])
+		VPCMPEQB(at(data, vectorBytes), y[0], y[2])
+		VPMOVMSKB(y[1], mask.As32())
+		VPMOVMSKB(y[2], other.As32())
+		SHLQ(U8(32), other)
+		ORQ(other, mask)
+		out, more := GP64(), newLabel("more")
+		LEAQ(indexed(ends, count, 4), out)
+		POPCNTQ(mask, other)
+		ADDQ(other, count)
+		place(more)
+		for i := range run {
+			TZCNTQ(mask, other)
+			ADDQ(offset, other)
+			MOVL(other.As32(), at(out, 4*i))
+			BLSRQ(mask, mask)
+		}
+		LEAQ(at(out, 4*run), out)
+		JNZ(more)
+		ADDQ(U8(blockBytes), data)
+		ADDQ(U8(blockBytes), offset)
+	})
+	Store(count, ReturnIndex(0))
+	finish()
+}

@@ -1,7 +1,6 @@
 package frequency
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"math"
@@ -30,17 +29,10 @@ type MisraGries struct {
 	totals   sketch.Totals
 
 	entries []entry
-	// keys holds the entries' keys, one after another.
-	keys []byte
+	// longKeys holds the keys that do not fit in their entries, one after another.
+	longKeys []byte
 	// slots is a hash table of (the high half of the fingerprint, 1 + the entry's index).
 	slots []uint64
-}
-
-// entry is a tracked key. Its count is in [high − missed, high]; high − floor is the classical counter.
-type entry struct {
-	high, missed int64
-	fingerprint  uint64
-	start, end   int
 }
 
 // NewMisraGries returns an empty summary. The seed only spreads the keys over a table; it changes no answer.
@@ -73,69 +65,25 @@ func (m *MisraGries) Total() int64 { return m.totals.Net() }
 
 // Add adds weight ≥ 0 to a key's count.
 func (m *MisraGries) Add(key []byte, weight int64) error {
-	return m.AddHashed(key, hashing.Fingerprint(m.seed, key), weight)
-}
-
-// AddHashed is Add for a caller that has the key's hashing.Fingerprint under the summary's Seed.
-func (m *MisraGries) AddHashed(key []byte, fingerprint uint64, weight int64) error {
 	if weight < 0 {
 		return ErrDeletion
 	}
-	if err := m.totals.Add(weight); err != nil || weight == 0 {
+	if err := m.totals.Add(weight); err != nil {
 		return err
 	}
-	e, slot := m.find(key, fingerprint)
-	if e != nil {
-		e.high += weight
-		return nil
-	}
-	m.track(slot, key, entry{high: m.floor + weight, missed: m.floor, fingerprint: fingerprint})
-	if len(m.entries) >= 2*m.capacity {
-		m.forget()
-	}
+	m.update(key, hashing.Fingerprint(m.seed, key), weight)
 	return nil
 }
 
-const indexMask = 1<<32 - 1
-
-// find returns the key's entry, or else the free slot for it.
-func (m *MisraGries) find(key []byte, fingerprint uint64) (*entry, *uint64) {
-	mask := uint64(len(m.slots) - 1)
-	for i := fingerprint >> 32; ; i++ {
-		slot := &m.slots[i&mask]
-		if *slot == 0 {
-			return nil, slot
+func (m *MisraGries) update(key []byte, fingerprint uint64, weight int64) {
+	switch e, slot := m.find(key, fingerprint); {
+	case e != nil:
+		e.high += weight
+	case weight > 0:
+		m.track(slot, key, fingerprint, m.floor+weight, m.floor)
+		if len(m.entries) >= 2*m.capacity {
+			m.forget()
 		}
-		if (*slot^fingerprint)&^indexMask == 0 {
-			if e := &m.entries[*slot&indexMask-1]; bytes.Equal(m.key(e), key) {
-				return e, slot
-			}
-		}
-	}
-}
-
-func (m *MisraGries) key(e *entry) []byte { return m.keys[e.start:e.end] }
-
-func (m *MisraGries) track(slot *uint64, key []byte, e entry) {
-	e.start, e.end = len(m.keys), len(m.keys)+len(key)
-	m.keys = append(m.keys, key...)
-	m.entries = append(m.entries, e)
-	*slot = e.fingerprint&^indexMask | uint64(len(m.entries))
-	if 3*len(m.entries) > len(m.slots) {
-		m.slots = make([]uint64, 2*len(m.slots))
-		m.fillSlots()
-	}
-}
-
-func (m *MisraGries) fillSlots() {
-	mask := uint64(len(m.slots) - 1)
-	for index := range m.entries {
-		fingerprint := m.entries[index].fingerprint
-		i := fingerprint >> 32
-		for m.slots[i&mask] != 0 {
-			i++
-		}
-		m.slots[i&mask] = fingerprint&^indexMask | uint64(index+1)
 	}
 }
 
@@ -149,16 +97,13 @@ func (m *MisraGries) forget() {
 		}
 		return above <= int64(m.capacity)
 	})
-	entries, keys := m.entries[:0], m.keys[:0]
-	for _, e := range m.entries {
-		if e.high > m.floor {
-			start := len(keys)
-			keys = append(keys, m.key(&e)...)
-			e.start, e.end = start, len(keys)
-			entries = append(entries, e)
-		}
+	kept := 0
+	for i := range m.entries {
+		m.entries[kept] = m.entries[i]
+		kept -= int((m.floor - m.entries[i].high) >> 63)
 	}
-	m.entries, m.keys = entries, keys
+	m.entries = m.entries[:kept]
+	m.compactLongKeys()
 	clear(m.slots)
 	m.fillSlots()
 }
@@ -184,7 +129,7 @@ func (m *MisraGries) Merge(other *MisraGries) error {
 	}
 	for _, e := range other.entries {
 		if twin, slot := m.find(other.key(&e), e.fingerprint); twin == nil {
-			m.track(slot, other.key(&e), entry{high: e.high + mine, missed: e.missed + mine, fingerprint: e.fingerprint})
+			m.track(slot, other.key(&e), e.fingerprint, e.high+mine, e.missed+mine)
 		}
 	}
 	m.floor = mine + theirs

@@ -150,7 +150,7 @@ func (m *MisraGries) UnmarshalBinary(data []byte) error {
 		if !r.Check(twin == nil && 0 < low && low <= high && high <= loaded.totals.Inserted, "a key is repeated or its count is out of range") {
 			break
 		}
-		loaded.track(slot, key, entry{high: high, missed: high - low, fingerprint: fingerprint})
+		loaded.track(slot, key, fingerprint, high, high-low)
 	}
 	if err = r.Close(); err == nil {
 		*m = *loaded

@@ -93,7 +93,7 @@ func (p Parameters) newParts() ([]part, error) {
 			return nil
 		}))
 		include(&b, newGroups(frequency.NewMisraGries, (*frequency.MisraGries).Empty), weighing, feedColumns(func(m *frequency.MisraGries, cells *keys.List) error {
-			return feedMisraGries(m, cells, nil)
+			return m.AddAll(cells.Data, cells.Spans, cells.Fingerprints, nil)
 		}))
 	}
 	return b.parts, b.err
@@ -146,15 +146,6 @@ func feedKeys[S interface{ Add([]byte) }](s S, b *keys.Batch) error {
 	return nil
 }
 
-func feedMisraGries(m *frequency.MisraGries, list *keys.List, weights []int64) error {
-	for i, fingerprint := range list.Fingerprints {
-		if err := m.AddHashed(list.At(i), fingerprint, sketch.Weight(weights, i)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // leaders is a Misra–Gries summary. Beside a sketch that takes deletions, it gives the sharper
 // answer for as long as there are none, and becomes nil at the first.
 type leaders struct {
@@ -173,7 +164,7 @@ func (l *leaders) add(b *keys.Batch) error {
 	if l.summary == nil {
 		return nil
 	}
-	err := feedMisraGries(l.summary, &b.Keys, b.Weights)
+	err := l.summary.AddAll(b.Keys.Data, b.Keys.Spans, b.Keys.Fingerprints, b.Weights)
 	if l.expendable && errors.Is(err, frequency.ErrDeletion) {
 		l.summary, err = nil, nil
 	}

@@ -3,7 +3,7 @@ package keys
 import (
 	"slices"
 
-	"github.com/circa/circa/hashing"
+	"github.com/circa/circa/internal/kernel"
 )
 
 // Batch holds the rows of one piece of the input, in order. It is valid only until the function
@@ -30,28 +30,28 @@ type Column struct {
 
 // List is a sequence of keys.
 type List struct {
+	// Spans are where the keys lie in Data.
+	Data  []byte
+	Spans []struct{ Start, End uint32 }
 	// Fingerprints has each key's hashing.Fingerprint.
 	Fingerprints []uint64
 
-	// data is own, or a chunk of the input.
-	data, own []byte
-	spans     []span
-	ends      []uint32
+	// own is the list's memory, which Data is unless it is a chunk of the input.
+	own  []byte
+	ends []uint32
 }
 
-type span struct{ start, end uint32 }
-
 // Len returns the number of keys.
-func (l *List) Len() int { return len(l.spans) }
+func (l *List) Len() int { return len(l.Spans) }
 
 // At returns a key. One of type Int is its 8 bytes; Type.Format gives its text.
-func (l *List) At(i int) []byte { return l.data[l.spans[i].start:l.spans[i].end] }
+func (l *List) At(i int) []byte { return l.Data[l.Spans[i].Start:l.Spans[i].End] }
 
-func (l *List) reset() { l.own, l.spans = l.own[:0], l.spans[:0] }
+func (l *List) reset() { l.own, l.Spans = l.own[:0], l.Spans[:0] }
 
 // endKey makes a key of the bytes appended to own since start.
 func (l *List) endKey(start int) {
-	l.data, l.spans = l.own, append(l.spans, span{uint32(start), uint32(len(l.own))})
+	l.Data, l.Spans = l.own, append(l.Spans, kernel.Span{Start: uint32(start), End: uint32(len(l.own))})
 }
 
 func (l *List) add(key []byte) {
@@ -61,11 +61,8 @@ func (l *List) add(key []byte) {
 }
 
 func (l *List) fingerprint(seed uint64) {
-	fingerprints, data := slices.Grow(l.Fingerprints[:0], len(l.spans))[:len(l.spans)], l.data
-	for i, s := range l.spans {
-		fingerprints[i] = hashing.Fingerprint(seed, data[s.start:s.end])
-	}
-	l.Fingerprints = fingerprints
+	l.Fingerprints = slices.Grow(l.Fingerprints[:0], len(l.Spans))[:len(l.Spans)]
+	kernel.Murmur(l.Fingerprints, l.Data, l.Spans, seed)
 }
 
 func (b *Batch) reset() {

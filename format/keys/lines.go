@@ -23,19 +23,19 @@ func (r *Reader) scanPlainLines(src *source.Source, emit func(*Batch) error) err
 // splitLines makes the list the lines of data, and returns how many it left out as empty.
 func (l *List) splitLines(data []byte) (empty int64) {
 	l.ends = kernel.AppendLineEnds(l.ends[:0], data)
-	spans, kept, start := slices.Grow(l.spans[:0], len(l.ends))[:len(l.ends)], 0, uint32(0)
+	spans, kept, start := slices.Grow(l.Spans[:0], len(l.ends))[:len(l.ends)], 0, uint32(0)
 	for _, next := range l.ends {
 		end := next
 		if end > start && data[end-1] == '\r' {
 			end--
 		}
 		if end > start {
-			spans[kept] = span{start, end}
+			spans[kept] = kernel.Span{Start: start, End: end}
 			kept++
 		}
 		start = next + 1
 	}
-	l.data, l.spans = data, spans[:kept]
+	l.Data, l.Spans = data, spans[:kept]
 	return int64(len(spans) - kept)
 }
 

@@ -95,6 +95,9 @@ func copy32(dst *byte, dstRow int, dstPanel int, src *byte, srcRow int, rows int
 func lineFeeds64(ends *uint32, data *byte, bytes int, offset int) int
 
 //go:noescape
+func murmurX4(hashes *uint64, data *byte, spans *byte, count int, seed uint64)
+
+//go:noescape
 func rotate64(rows *byte, turns *byte, count int)
 
 //go:noescape

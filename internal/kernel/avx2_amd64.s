@@ -5807,6 +5807,298 @@ done2:
 	VZEROUPPER
 	RET
 
+// func murmurX4(hashes *uint64, data *byte, spans *byte, count int, seed uint64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·murmurX4(SB), NOSPLIT, $0-40
+	MOVQ         hashes+0(FP), AX
+	MOVQ         data+8(FP), CX
+	MOVQ         spans+16(FP), DX
+	LEAQ         masks<>+128(SB), BX
+	VPBROADCASTQ seed+32(FP), Y3
+	CMPQ         count+24(FP), $0x00000004
+	JL           done2
+
+loop1:
+	MOVL    (DX), SI
+	MOVL    4(DX), DI
+	MOVL    8(DX), R8
+	MOVL    12(DX), R9
+	MOVL    16(DX), R10
+	MOVL    20(DX), R11
+	MOVL    24(DX), R12
+	MOVL    28(DX), R13
+	VMOVDQU (DX), Y4
+	VPSLLQ  $0x20, Y4, Y2
+	VPSUBD  Y2, Y4, Y4
+	VPSRLQ  $0x20, Y4, Y4
+	VMOVDQA Y4, Y2
+	VMOVDQA Y3, Y0
+	VMOVDQA Y3, Y1
+
+step3:
+	XORQ        R14, R14
+	MOVQ        SI, R15
+	VMOVDQU     (CX)(SI*1), Y5
+	ADDQ        $0x20, SI
+	CMPQ        SI, DI
+	CMOVQHI     DI, SI
+	SUBQ        SI, R15
+	VPAND       (BX)(R15*1), Y5, Y5
+	ADDQ        DI, R14
+	SUBQ        SI, R14
+	MOVQ        R8, R15
+	VMOVDQU     (CX)(R8*1), Y6
+	ADDQ        $0x20, R8
+	CMPQ        R8, R9
+	CMOVQHI     R9, R8
+	SUBQ        R8, R15
+	VPAND       (BX)(R15*1), Y6, Y6
+	ADDQ        R9, R14
+	SUBQ        R8, R14
+	VPUNPCKLQDQ Y6, Y5, Y7
+	VPUNPCKHQDQ Y6, Y5, Y5
+	MOVQ        R10, R15
+	VMOVDQU     (CX)(R10*1), Y6
+	ADDQ        $0x20, R10
+	CMPQ        R10, R11
+	CMOVQHI     R11, R10
+	SUBQ        R10, R15
+	VPAND       (BX)(R15*1), Y6, Y6
+	ADDQ        R11, R14
+	SUBQ        R10, R14
+	MOVQ        R12, R15
+	VMOVDQU     (CX)(R12*1), Y8
+	ADDQ        $0x20, R12
+	CMPQ        R12, R13
+	CMOVQHI     R13, R12
+	SUBQ        R12, R15
+	VPAND       (BX)(R15*1), Y8, Y8
+	ADDQ        R13, R14
+	SUBQ        R12, R14
+	VPUNPCKLQDQ Y8, Y6, Y9
+	VPUNPCKHQDQ Y8, Y6, Y6
+	VPERM2I128  $0x20, Y9, Y7, Y8
+	VPERM2I128  $0x20, Y6, Y5, Y10
+	VPMULLD     word114253d587c37b91<>+0(SB), Y8, Y11
+	VPMULUDQ    word87c37b91114253d5<>+0(SB), Y8, Y8
+	VPSRLQ      $0x20, Y11, Y12
+	VPADDD      Y12, Y11, Y11
+	VPSLLQ      $0x20, Y11, Y11
+	VPADDQ      Y11, Y8, Y8
+	VPMULLD     word2745937f4cf5ad43<>+0(SB), Y10, Y11
+	VPMULUDQ    word4cf5ad432745937f<>+0(SB), Y10, Y10
+	VPSRLQ      $0x20, Y11, Y12
+	VPADDD      Y12, Y11, Y11
+	VPSLLQ      $0x20, Y11, Y11
+	VPADDQ      Y11, Y10, Y10
+	VPSLLQ      $0x1f, Y8, Y11
+	VPSRLQ      $0x21, Y8, Y8
+	VPOR        Y8, Y11, Y11
+	VPSLLQ      $0x21, Y10, Y8
+	VPSRLQ      $0x1f, Y10, Y10
+	VPOR        Y10, Y8, Y8
+	VPMULLD     word2745937f4cf5ad43<>+0(SB), Y11, Y10
+	VPMULUDQ    word4cf5ad432745937f<>+0(SB), Y11, Y11
+	VPSRLQ      $0x20, Y10, Y12
+	VPADDD      Y12, Y10, Y10
+	VPSLLQ      $0x20, Y10, Y10
+	VPADDQ      Y10, Y11, Y11
+	VPMULLD     word114253d587c37b91<>+0(SB), Y8, Y10
+	VPMULUDQ    word87c37b91114253d5<>+0(SB), Y8, Y8
+	VPSRLQ      $0x20, Y10, Y12
+	VPADDD      Y12, Y10, Y10
+	VPSLLQ      $0x20, Y10, Y10
+	VPADDQ      Y10, Y8, Y8
+	VPXOR       Y11, Y0, Y0
+	VPXOR       Y8, Y1, Y8
+	VPSLLQ      $0x1b, Y0, Y10
+	VPSRLQ      $0x25, Y0, Y11
+	VPOR        Y11, Y10, Y10
+	VPADDQ      Y1, Y10, Y10
+	VPSLLQ      $0x02, Y10, Y1
+	VPADDQ      word52dce729<>+0(SB), Y10, Y10
+	VPADDQ      Y1, Y10, Y10
+	VPSLLQ      $0x1f, Y8, Y1
+	VPSRLQ      $0x21, Y8, Y11
+	VPOR        Y11, Y1, Y1
+	VPADDQ      Y10, Y1, Y1
+	VPSLLQ      $0x02, Y1, Y11
+	VPADDQ      word38495ab5<>+0(SB), Y1, Y1
+	VPADDQ      Y11, Y1, Y1
+	VPSUBQ      word10<>+0(SB), Y2, Y2
+	VBLENDVPD   Y2, Y0, Y10, Y0
+	VBLENDVPD   Y2, Y8, Y1, Y1
+	VPERM2I128  $0x31, Y9, Y7, Y7
+	VPERM2I128  $0x31, Y6, Y5, Y5
+	VPMULLD     word114253d587c37b91<>+0(SB), Y7, Y6
+	VPMULUDQ    word87c37b91114253d5<>+0(SB), Y7, Y7
+	VPSRLQ      $0x20, Y6, Y8
+	VPADDD      Y8, Y6, Y6
+	VPSLLQ      $0x20, Y6, Y6
+	VPADDQ      Y6, Y7, Y7
+	VPMULLD     word2745937f4cf5ad43<>+0(SB), Y5, Y6
+	VPMULUDQ    word4cf5ad432745937f<>+0(SB), Y5, Y5
+	VPSRLQ      $0x20, Y6, Y8
+	VPADDD      Y8, Y6, Y6
+	VPSLLQ      $0x20, Y6, Y6
+	VPADDQ      Y6, Y5, Y5
+	VPSLLQ      $0x1f, Y7, Y6
+	VPSRLQ      $0x21, Y7, Y7
+	VPOR        Y7, Y6, Y6
+	VPSLLQ      $0x21, Y5, Y7
+	VPSRLQ      $0x1f, Y5, Y5
+	VPOR        Y5, Y7, Y7
+	VPMULLD     word2745937f4cf5ad43<>+0(SB), Y6, Y5
+	VPMULUDQ    word4cf5ad432745937f<>+0(SB), Y6, Y6
+	VPSRLQ      $0x20, Y5, Y8
+	VPADDD      Y8, Y5, Y5
+	VPSLLQ      $0x20, Y5, Y5
+	VPADDQ      Y5, Y6, Y6
+	VPMULLD     word114253d587c37b91<>+0(SB), Y7, Y5
+	VPMULUDQ    word87c37b91114253d5<>+0(SB), Y7, Y7
+	VPSRLQ      $0x20, Y5, Y8
+	VPADDD      Y8, Y5, Y5
+	VPSLLQ      $0x20, Y5, Y5
+	VPADDQ      Y5, Y7, Y7
+	VPXOR       Y6, Y0, Y0
+	VPXOR       Y7, Y1, Y7
+	VPSLLQ      $0x1b, Y0, Y5
+	VPSRLQ      $0x25, Y0, Y6
+	VPOR        Y6, Y5, Y5
+	VPADDQ      Y1, Y5, Y5
+	VPSLLQ      $0x02, Y5, Y1
+	VPADDQ      word52dce729<>+0(SB), Y5, Y5
+	VPADDQ      Y1, Y5, Y5
+	VPSLLQ      $0x1f, Y7, Y1
+	VPSRLQ      $0x21, Y7, Y6
+	VPOR        Y6, Y1, Y1
+	VPADDQ      Y5, Y1, Y1
+	VPSLLQ      $0x02, Y1, Y6
+	VPADDQ      word38495ab5<>+0(SB), Y1, Y1
+	VPADDQ      Y6, Y1, Y1
+	VPSUBQ      word10<>+0(SB), Y2, Y2
+	VBLENDVPD   Y2, Y0, Y5, Y0
+	VBLENDVPD   Y2, Y7, Y1, Y1
+	TESTQ       R14, R14
+	JNZ         step3
+	VPXOR       Y4, Y0, Y0
+	VPXOR       Y4, Y1, Y1
+	VPADDQ      Y1, Y0, Y0
+	VPADDQ      Y0, Y1, Y1
+	VPSRLQ      $0x21, Y0, Y2
+	VPXOR       Y2, Y0, Y0
+	VPMULLD     worded558ccdff51afd7<>+0(SB), Y0, Y2
+	VPMULUDQ    wordff51afd7ed558ccd<>+0(SB), Y0, Y0
+	VPSRLQ      $0x20, Y2, Y4
+	VPADDD      Y4, Y2, Y2
+	VPSLLQ      $0x20, Y2, Y2
+	VPADDQ      Y2, Y0, Y0
+	VPSRLQ      $0x21, Y1, Y2
+	VPXOR       Y2, Y1, Y1
+	VPMULLD     worded558ccdff51afd7<>+0(SB), Y1, Y2
+	VPMULUDQ    wordff51afd7ed558ccd<>+0(SB), Y1, Y1
+	VPSRLQ      $0x20, Y2, Y4
+	VPADDD      Y4, Y2, Y2
+	VPSLLQ      $0x20, Y2, Y2
+	VPADDQ      Y2, Y1, Y1
+	VPSRLQ      $0x21, Y0, Y2
+	VPXOR       Y2, Y0, Y0
+	VPMULLD     word1a85ec53c4ceb9fe<>+0(SB), Y0, Y2
+	VPMULUDQ    wordc4ceb9fe1a85ec53<>+0(SB), Y0, Y0
+	VPSRLQ      $0x20, Y2, Y4
+	VPADDD      Y4, Y2, Y2
+	VPSLLQ      $0x20, Y2, Y2
+	VPADDQ      Y2, Y0, Y0
+	VPSRLQ      $0x21, Y1, Y2
+	VPXOR       Y2, Y1, Y1
+	VPMULLD     word1a85ec53c4ceb9fe<>+0(SB), Y1, Y2
+	VPMULUDQ    wordc4ceb9fe1a85ec53<>+0(SB), Y1, Y1
+	VPSRLQ      $0x20, Y2, Y4
+	VPADDD      Y4, Y2, Y2
+	VPSLLQ      $0x20, Y2, Y2
+	VPADDQ      Y2, Y1, Y1
+	VPSRLQ      $0x21, Y0, Y2
+	VPXOR       Y2, Y0, Y0
+	VPSRLQ      $0x21, Y1, Y2
+	VPXOR       Y2, Y1, Y1
+	VPADDQ      Y1, Y0, Y0
+	VMOVDQU     Y0, (AX)
+	ADDQ        $0x20, AX
+	ADDQ        $0x20, DX
+	SUBQ        $0x00000004, count+24(FP)
+	CMPQ        count+24(FP), $0x00000004
+	JGE         loop1
+
+done2:
+	VZEROUPPER
+	RET
+
+DATA word114253d587c37b91<>+0(SB)/8, $0x114253d587c37b91
+DATA word114253d587c37b91<>+8(SB)/8, $0x114253d587c37b91
+DATA word114253d587c37b91<>+16(SB)/8, $0x114253d587c37b91
+DATA word114253d587c37b91<>+24(SB)/8, $0x114253d587c37b91
+GLOBL word114253d587c37b91<>(SB), RODATA|NOPTR, $32
+
+DATA word87c37b91114253d5<>+0(SB)/8, $0x87c37b91114253d5
+DATA word87c37b91114253d5<>+8(SB)/8, $0x87c37b91114253d5
+DATA word87c37b91114253d5<>+16(SB)/8, $0x87c37b91114253d5
+DATA word87c37b91114253d5<>+24(SB)/8, $0x87c37b91114253d5
+GLOBL word87c37b91114253d5<>(SB), RODATA|NOPTR, $32
+
+DATA word2745937f4cf5ad43<>+0(SB)/8, $0x2745937f4cf5ad43
+DATA word2745937f4cf5ad43<>+8(SB)/8, $0x2745937f4cf5ad43
+DATA word2745937f4cf5ad43<>+16(SB)/8, $0x2745937f4cf5ad43
+DATA word2745937f4cf5ad43<>+24(SB)/8, $0x2745937f4cf5ad43
+GLOBL word2745937f4cf5ad43<>(SB), RODATA|NOPTR, $32
+
+DATA word4cf5ad432745937f<>+0(SB)/8, $0x4cf5ad432745937f
+DATA word4cf5ad432745937f<>+8(SB)/8, $0x4cf5ad432745937f
+DATA word4cf5ad432745937f<>+16(SB)/8, $0x4cf5ad432745937f
+DATA word4cf5ad432745937f<>+24(SB)/8, $0x4cf5ad432745937f
+GLOBL word4cf5ad432745937f<>(SB), RODATA|NOPTR, $32
+
+DATA word52dce729<>+0(SB)/8, $0x0000000052dce729
+DATA word52dce729<>+8(SB)/8, $0x0000000052dce729
+DATA word52dce729<>+16(SB)/8, $0x0000000052dce729
+DATA word52dce729<>+24(SB)/8, $0x0000000052dce729
+GLOBL word52dce729<>(SB), RODATA|NOPTR, $32
+
+DATA word38495ab5<>+0(SB)/8, $0x0000000038495ab5
+DATA word38495ab5<>+8(SB)/8, $0x0000000038495ab5
+DATA word38495ab5<>+16(SB)/8, $0x0000000038495ab5
+DATA word38495ab5<>+24(SB)/8, $0x0000000038495ab5
+GLOBL word38495ab5<>(SB), RODATA|NOPTR, $32
+
+DATA word10<>+0(SB)/8, $0x0000000000000010
+DATA word10<>+8(SB)/8, $0x0000000000000010
+DATA word10<>+16(SB)/8, $0x0000000000000010
+DATA word10<>+24(SB)/8, $0x0000000000000010
+GLOBL word10<>(SB), RODATA|NOPTR, $32
+
+DATA worded558ccdff51afd7<>+0(SB)/8, $0xed558ccdff51afd7
+DATA worded558ccdff51afd7<>+8(SB)/8, $0xed558ccdff51afd7
+DATA worded558ccdff51afd7<>+16(SB)/8, $0xed558ccdff51afd7
+DATA worded558ccdff51afd7<>+24(SB)/8, $0xed558ccdff51afd7
+GLOBL worded558ccdff51afd7<>(SB), RODATA|NOPTR, $32
+
+DATA wordff51afd7ed558ccd<>+0(SB)/8, $0xff51afd7ed558ccd
+DATA wordff51afd7ed558ccd<>+8(SB)/8, $0xff51afd7ed558ccd
+DATA wordff51afd7ed558ccd<>+16(SB)/8, $0xff51afd7ed558ccd
+DATA wordff51afd7ed558ccd<>+24(SB)/8, $0xff51afd7ed558ccd
+GLOBL wordff51afd7ed558ccd<>(SB), RODATA|NOPTR, $32
+
+DATA word1a85ec53c4ceb9fe<>+0(SB)/8, $0x1a85ec53c4ceb9fe
+DATA word1a85ec53c4ceb9fe<>+8(SB)/8, $0x1a85ec53c4ceb9fe
+DATA word1a85ec53c4ceb9fe<>+16(SB)/8, $0x1a85ec53c4ceb9fe
+DATA word1a85ec53c4ceb9fe<>+24(SB)/8, $0x1a85ec53c4ceb9fe
+GLOBL word1a85ec53c4ceb9fe<>(SB), RODATA|NOPTR, $32
+
+DATA wordc4ceb9fe1a85ec53<>+0(SB)/8, $0xc4ceb9fe1a85ec53
+DATA wordc4ceb9fe1a85ec53<>+8(SB)/8, $0xc4ceb9fe1a85ec53
+DATA wordc4ceb9fe1a85ec53<>+16(SB)/8, $0xc4ceb9fe1a85ec53
+DATA wordc4ceb9fe1a85ec53<>+24(SB)/8, $0xc4ceb9fe1a85ec53
+GLOBL wordc4ceb9fe1a85ec53<>(SB), RODATA|NOPTR, $32
+
 // func rotate64(rows *byte, turns *byte, count int)
 // Requires: AVX, FMA3
 TEXT ·rotate64(SB), NOSPLIT, $0-24

@@ -28,6 +28,7 @@ func main() {
 	}
 	packPlain(single)
 	lineFeeds()
+	murmur()
 	rotate()
 	reflectRow()
 	Generate()

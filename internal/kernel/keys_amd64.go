@@ -20,3 +20,17 @@ func appendLineEnds(ends []uint32, data []byte) []uint32 {
 	}
 	return appendLineEndsGo(ends, data, done)
 }
+
+func murmur(hashes []uint64, data []byte, spans []Span, seed uint64) {
+	// The assembly loads a whole vector from anywhere in a key, so it leaves the last few.
+	const lanes, overread = 4, 32
+	done := len(spans)
+	for done > 0 && int(spans[done-1].End)+overread > len(data) {
+		done--
+	}
+	if done &^= lanes - 1; accelerated && done > 0 {
+		murmurX4(&hashes[0], &data[0], address(spans), done, seed)
+		hashes, spans = hashes[done:], spans[done:]
+	}
+	murmurGo(hashes, data, spans, seed)
+}

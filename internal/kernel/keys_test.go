@@ -22,3 +22,25 @@ func TestLineEndsAreEveryLineFeed(t *testing.T) {
 		}
 	}
 }
+
+func TestMurmurMatchesItsTwin(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for trial := range 400 {
+		var spans []Span
+		size := uint32(0)
+		for range random.IntN(60) {
+			start := size + random.Uint32N(3)
+			size = start + random.Uint32N(4<<(trial%7))
+			spans = append(spans, Span{start, size})
+		}
+		data, seed := make([]byte, size), random.Uint64()
+		for i := range data {
+			data[i] = byte(random.Uint32())
+		}
+		got, want := make([]uint64, len(spans)), make([]uint64, len(spans))
+		Murmur(got, data, spans, seed)
+		if murmurGo(want, data, spans, seed); !slices.Equal(got, want) {
+			t.Fatalf("spans %v: got %x, want %x", spans, got, want)
+		}
+	}
+}

@@ -1,0 +1,208 @@
+package similarity
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/circa/circa/graph"
+)
+
+const (
+	// tiesPerPoint edges of weight 1 let about as much weight leave a stray group as stays in it.
+	tiesPerPoint = 3
+	// The distances between groups are measured from so many points in all, and at least leastScouts of each.
+	scouts, leastScouts = 2048, 8
+)
+
+// groups is a union–find forest of points. A group is named by one of its points.
+type groups struct {
+	parent []int32
+	rows   []int32
+	count  int
+}
+
+func (c copies) singletons() *groups {
+	return &groups{parent: upTo(len(c.count)), rows: slices.Clone(c.count), count: len(c.count)}
+}
+
+func (g *groups) of(point int32) int32 {
+	for g.parent[point] != point {
+		g.parent[point] = g.parent[g.parent[point]]
+		point = g.parent[point]
+	}
+	return point
+}
+
+// join reports whether the points were in different groups.
+func (g *groups) join(u, v int32) bool {
+	if u, v = g.of(u), g.of(v); u == v {
+		return false
+	}
+	if g.rows[u] < g.rows[v] {
+		u, v = v, u
+	}
+	g.parent[v] = u
+	g.rows[u] += g.rows[v]
+	g.count--
+	return true
+}
+
+func (g *groups) labels() []int32 {
+	labels := make([]int32, len(g.parent))
+	for point := range labels {
+		labels[point] = g.of(int32(point))
+	}
+	return labels
+}
+
+// bridge leads from a point to one in another group.
+type bridge struct {
+	from int32
+	to   candidate
+}
+
+// shortestBridges returns the shortest that each group has among the results of a request.
+func shortestBridges(r request, found result) map[int32]bridge {
+	shortest := map[int32]bridge{}
+	for i, query := range r.queries {
+		if known, ok := shortest[r.group[query]]; !ok || found.list(i)[0] < known.to {
+			shortest[r.group[query]] = bridge{query, found.list(i)[0]}
+		}
+	}
+	return shortest
+}
+
+func (c copies) firmGroups(edges graph.EdgeList) *groups {
+	all := c.singletons()
+	for i, weight := range edges.Weight {
+		if weight >= firmWeight {
+			all.join(edges.From[i], edges.To[i])
+		}
+	}
+	return all
+}
+
+// isStray reports a group that would have an eigenvalue near 0 and is too small to deserve it. A single row has none.
+func (g *groups) isStray(group int32, least int) bool {
+	return g.rows[group] > 1 && int(g.rows[group]) < least
+}
+
+func (g *groups) census(least int) (c Census) {
+	for point, group := range g.labels() {
+		switch leads := point == int(group); {
+		case g.isStray(group, least):
+			if c.StrayPoints++; leads {
+				c.Strays++
+			}
+		case leads && int(g.rows[group]) >= least:
+			c.Groups++
+		}
+	}
+	return c
+}
+
+// tieStrays adds edges from each stray group to the nearest other, until none is left.
+func (n *Neighbors) tieStrays(ctx context.Context, g *Graph, edges *graph.EdgeList) error {
+	all := n.firmGroups(*edges)
+	if g.Census = all.census(g.LeastGroup); g.Strays > 0 && all.count > 1 {
+		g.Notices = append(g.Notices, fmt.Sprintf(
+			"groups of fewer than %d rows that lie apart were tied to the nearest points: %d, with %d points in all", g.LeastGroup, g.Strays, g.StrayPoints))
+	}
+	for all.count > 1 {
+		r := request{k: tiesPerPoint, group: all.labels()}
+		r.queries = slices.DeleteFunc(upTo(n.Distinct()), func(point int32) bool { return !all.isStray(r.group[point], g.LeastGroup) })
+		if len(r.queries) == 0 {
+			break
+		}
+		found, err := n.index.search(ctx, r)
+		if err != nil {
+			return err
+		}
+		addTies(edges, all, r, found)
+	}
+	return nil
+}
+
+// addTies ties each group to one other alone, lest it become a bridge between two clusters.
+func addTies(edges *graph.EdgeList, all *groups, r request, found result) {
+	shortest := shortestBridges(r, found)
+	for i, query := range r.queries {
+		nearest := shortest[r.group[query]].to.point()
+		ties := 0
+		for _, c := range found.list(i) {
+			if c != nobody && r.group[c.point()] == r.group[nearest] {
+				edges.AddWeighted(int(query), int(c.point()), 1)
+				ties++
+			}
+		}
+		if ties == 0 {
+			edges.AddWeighted(int(query), int(nearest), 1)
+		}
+		all.join(query, nearest)
+	}
+}
+
+// Merge joins parts of the rows, the nearest two first, until no more than k remain, and returns each row's
+// part, numbered from 0 in the order of their first rows. Rows with one label start as one part.
+// The distance between parts is that of their closest points, measured from a sample of a large part.
+func (n *Neighbors) Merge(ctx context.Context, labels []int32, k int) ([]int32, error) {
+	if len(labels) != len(n.pointOf) || k < 1 {
+		return nil, fmt.Errorf("cannot merge %d labels of %d rows into %d parts", len(labels), len(n.pointOf), k)
+	}
+	bridges, err := n.spanningBridges(ctx, n.groupsOf(labels))
+	if err != nil {
+		return nil, err
+	}
+	parts := n.groupsOf(labels)
+	for _, b := range bridges[:max(parts.count-k, 0)] {
+		parts.join(b.from, b.to.point())
+	}
+	merged, numbers := make([]int32, len(labels)), map[int32]int32{}
+	for row, point := range n.pointOf {
+		part := parts.of(point)
+		if _, ok := numbers[part]; !ok {
+			numbers[part] = int32(len(numbers))
+		}
+		merged[row] = numbers[part]
+	}
+	return merged, nil
+}
+
+func (n *Neighbors) groupsOf(labels []int32) *groups {
+	all, first := n.singletons(), map[int32]int32{}
+	for row, label := range labels {
+		if point, ok := first[label]; ok {
+			all.join(point, n.pointOf[row])
+		} else {
+			first[label] = n.pointOf[row]
+		}
+	}
+	return all
+}
+
+// spanningBridges joins all the groups by Borůvka's algorithm, and returns the bridges from the shortest.
+func (n *Neighbors) spanningBridges(ctx context.Context, all *groups) (bridges []bridge, err error) {
+	byLength := func(a, b bridge) int { return cmp.Or(cmp.Compare(a.to, b.to), cmp.Compare(a.from, b.from)) }
+	r, taken := request{k: 1, group: all.labels()}, make([]int, n.Distinct())
+	for _, point := range sample(n.Distinct(), n.Distinct(), 0, "scouts") {
+		if taken[r.group[point]]++; taken[r.group[point]] <= max(scouts/all.count, leastScouts) {
+			r.queries = append(r.queries, point)
+		}
+	}
+	for ; all.count > 1; r.group = all.labels() {
+		found, err := n.index.search(ctx, r)
+		if err != nil {
+			return nil, err
+		}
+		for _, b := range slices.SortedFunc(maps.Values(shortestBridges(r, found)), byLength) {
+			if all.join(b.from, b.to.point()) {
+				bridges = append(bridges, b)
+			}
+		}
+	}
+	slices.SortFunc(bridges, byLength)
+	return bridges, nil
+}

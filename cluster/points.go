@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/circa/circa/bound"
 	"github.com/circa/circa/cluster/similarity"
 	"github.com/circa/circa/graph"
 	"github.com/circa/circa/internal/kernel"
@@ -140,29 +141,26 @@ func (j *pointsJob) findNeighbors(ctx context.Context, points matrix.Matrix) (er
 // finish partitions the graph of a trial, and certifies the result.
 func (j *pointsJob) finish(ctx context.Context, t Trial) (c Clustering, err error) {
 	g := t.Graph.Graph
-	whole := job{core: core{g: g, components: g.Components()}, spectrum: t.spectrum}
+	whole := job{GraphOptions: GraphOptions{K: j.K, Eps: j.Eps, Seed: j.Seed}, core: core{g: g, components: g.Components()}, spectrum: t.spectrum}
 	labels, err := j.partition(ctx, &whole)
 	if err != nil {
 		return Clustering{}, err
 	}
 	numberBySize(labels, j.K)
-	values := t.spectrum.Values
-	if j.rows <= spectral.ProofLimit || slices.ContainsFunc(values[:j.K], tooWide(j.Eps)) {
-		request := spectral.SpectrumOptions{K: j.K, Extra: len(values) - j.K, Eps: j.Eps, Start: t.spectrum.Vectors, Seed: j.Seed}
-		closer, err := eigenvalues(ctx, g, request)
-		if err != nil {
+	tooWide := func(e bound.Estimate) bool { return e.Width() > j.Eps*e.Value }
+	if j.rows <= spectral.ProofLimit || slices.ContainsFunc(t.spectrum.Values[:j.K], tooWide) {
+		if err := whole.findSpectrum(ctx); err != nil {
 			return Clustering{}, err
 		}
-		values = closer.Values
 	}
-	if c, err = Certify(g, labels, values); err != nil {
+	if c, err = Certify(g, labels, whole.spectrum.Values); err != nil {
 		return Clustering{}, err
 	}
 	c.Choice, c.Notices = j.choice, slices.Concat(j.neighbors.Notices, t.Graph.Notices)
 	if count := whole.components.Count(); count > j.K && j.K > 1 {
 		c.Notices = append(c.Notices, fmt.Sprintf("the points fall into %d separate groups; the nearest were joined to make %d clusters", count, j.K))
 	}
-	if j.choice != nil && !j.choice.Clear {
+	if j.choice != nil && !j.choice.Clear() {
 		c.Notices = append(c.Notices, fmt.Sprintf("no gap between eigenvalues is clear for k up to %d, so k = %d is a guess", j.choice.MaxK, j.K))
 	}
 	return c, nil

@@ -41,11 +41,11 @@ func (j *pointsJob) chooseK(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		j.choice.Gaps, j.choice.MaxK = append(j.choice.Gaps, ratioGaps(spectrum.Values)...), max(j.choice.MaxK, most)
+		j.choice.Candidates, j.choice.MaxK = append(j.choice.Candidates, ratioGaps(spectrum.Values)...), max(j.choice.MaxK, most)
 	}
-	j.choice.Gaps = rankFinestFirst(j.choice.Gaps)
-	if j.K = j.choice.MaxK; len(j.choice.Gaps) > 0 {
-		j.K, j.choice.Clear = j.choice.Gaps[0].K, j.choice.Gaps[0].Clear
+	j.choice.Candidates = rankFinestFirst(j.choice.Candidates)
+	if j.K = j.choice.MaxK; len(j.choice.Candidates) > 0 {
+		j.K = j.choice.Candidates[0].K
 	}
 	return nil
 }
@@ -61,17 +61,17 @@ func (j *pointsJob) mostClusters(components int) int {
 }
 
 // ratioGaps scores each k by λ_(k+1)/λ_k over the most that smooth shapes reach, given the coarser grouping.
-func ratioGaps(values []bound.Estimate) (gaps []spectral.Gap) {
+func ratioGaps(values []bound.Estimate) (gaps []Candidate) {
 	shapes := 1
 	for k := 2; k < len(values); k++ {
-		gap, usual := spectral.Gap{K: k, Below: values[k-1], Above: values[k]}, sphereRatio
-		if gap.Above.Low <= 0 {
+		gap, usual := Candidate{K: k, Below: values[k-1].Value, Above: values[k].Value}, sphereRatio
+		if values[k].Low <= 0 {
 			continue
 		}
 		if k <= ringEigenvalues*shapes {
 			usual = ringRatio
 		}
-		gap.Score = gap.Above.Value / math.Abs(gap.Below.Value) / usual
+		gap.Score = gap.Above / math.Abs(gap.Below) / usual
 		if gap.Clear = gap.Score >= clearMargin; gap.Clear {
 			shapes = k
 		}
@@ -81,17 +81,17 @@ func ratioGaps(values []bound.Estimate) (gaps []spectral.Gap) {
 }
 
 // rankFinestFirst keeps the best gap for each k. The clear ones come first, from the largest k.
-func rankFinestFirst(gaps []spectral.Gap) []spectral.Gap {
-	slices.SortStableFunc(gaps, func(a, b spectral.Gap) int { return cmp.Or(cmp.Compare(b.K, a.K), cmp.Compare(b.Score, a.Score)) })
-	gaps = slices.CompactFunc(gaps, func(a, b spectral.Gap) bool { return a.K == b.K })
-	slices.SortStableFunc(gaps, func(a, b spectral.Gap) int { return cmp.Compare(promise(b), promise(a)) })
+func rankFinestFirst(gaps []Candidate) []Candidate {
+	slices.SortStableFunc(gaps, func(a, b Candidate) int { return cmp.Or(cmp.Compare(b.K, a.K), cmp.Compare(b.Score, a.Score)) })
+	gaps = slices.CompactFunc(gaps, func(a, b Candidate) bool { return a.K == b.K })
+	slices.SortStableFunc(gaps, func(a, b Candidate) int { return cmp.Compare(promise(b), promise(a)) })
 	return gaps
 }
 
 // promise ranks the gaps that are not clear. The same ratio is rarer at a larger k.
-func promise(gap spectral.Gap) float64 {
+func promise(gap Candidate) float64 {
 	if gap.Clear {
 		return infinity
 	}
-	return math.Sqrt(float64(gap.K-1)) * math.Log(gap.Above.Value/gap.Below.Value)
+	return math.Sqrt(float64(gap.K-1)) * math.Log(gap.Above/gap.Below)
 }

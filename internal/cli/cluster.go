@@ -16,7 +16,7 @@ func clusterCommand() *cobra.Command {
 		Use:     "cluster",
 		Short:   "Find clusters, and say how far from the best they can be",
 		Example: `  circa cluster graph -k 5 edges.csv -o labels.csv`,
-	}, clusterGraphCommand())
+	}, clusterGraphCommand(), clusterPointsCommand())
 }
 
 func clusterGraphCommand() *cobra.Command {

@@ -2,11 +2,9 @@ package eigen
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/circa/circa/internal/dense"
-	"github.com/circa/circa/internal/parallel"
 	"github.com/circa/circa/internal/tall"
 	"github.com/circa/circa/matrix"
 )
@@ -18,18 +16,23 @@ const refreshEvery = 40
 // is wider than the number of pairs wanted, so it finds every copy of a repeated eigenvalue.
 type descent struct {
 	*problem
+	storage    block // Deflate, x, the momentum and the new directions, side by side
 	x          block // the Ritz vectors
-	momentum   block // the last step, orthonormal and orthogonal to x
-	projection block // of the matrix on x and momentum
+	size       int   // of x and the momentum, which are orthonormal together
+	projection block // of the matrix on those
 	values     []float64
-	// Storage as wide as x.
-	momenta, residual, search block
+	residual   block
 }
 
 func (p *problem) lobpcg(ctx context.Context) (pairs, error) {
 	width := p.K + max(p.Extra, 1+p.K/6)
-	fresh := func() block { return matrix.NewDense[float64](p.n, width) }
-	d := &descent{problem: p, x: fresh(), momenta: fresh(), residual: fresh(), search: fresh()}
+	if err := p.fits(5 * width); err != nil {
+		return pairs{}, err
+	}
+	d := &descent{problem: p, residual: matrix.NewDense[float64](p.n, width)}
+	d.storage = matrix.NewDense[float64](p.n, p.Deflate.Cols+3*width)
+	matrix.Copy(tall.Columns(d.storage, 0, p.Deflate.Cols), p.Deflate)
+	d.x = tall.Columns(d.storage, p.Deflate.Cols, p.Deflate.Cols+width)
 	d.begin()
 	var previous []float64
 	for iteration, polished := 0, 0; ; iteration++ {
@@ -48,7 +51,7 @@ func (p *problem) lobpcg(ctx context.Context) (pairs, error) {
 			polished++
 		case short <= 1:
 			slices.Sort(d.values)
-			return pairs{d.values, residuals, d.x}, nil
+			return pairs{d.values, residuals, d.x.Clone()}, nil
 		case p.products >= p.MaxProducts:
 			return pairs{}, &ConvergenceError{p.products, short}
 		}
@@ -72,27 +75,21 @@ func (d *descent) stillFalling(previous []float64) bool {
 
 func (d *descent) beneathRounding(value float64) bool { return d.asked(value) < d.tolerance(value) }
 
-// begin fills x with the start vectors and preconditioned random ones. The start gets a little
-// noise, since a guess that shares a symmetry of the matrix could never leave it.
+// begin fills x with preconditioned random vectors, and adds the start vectors at a far greater length.
+// A guess that shared a symmetry of the matrix could never leave it without that noise.
 func (d *descent) begin() {
-	tall.Randomize(d.x, d.random)
+	tall.Randomize(d.residual, d.random)
+	tall.ProjectOut(d.residual, d.Deflate)
+	d.Preconditioner.Apply(d.x, d.residual)
 	given := min(d.Start.Cols, d.x.Cols)
-	if rest := d.x.Cols - given; rest > 0 {
-		noise, smooth := tall.Narrow(d.residual, rest), tall.Narrow(d.search, rest)
-		tall.Randomize(noise, d.random)
-		tall.ProjectOut(noise, d.Deflate)
-		d.Preconditioner.Apply(smooth, noise)
-		matrix.Copy(tall.Columns(d.x, given, d.x.Cols), smooth)
-	}
 	if given == 0 {
 		return
 	}
-	lengths := tall.Norms(d.Start)
-	level := 1e-3 / math.Sqrt(float64(d.n))
+	lengths, noise := tall.Norms(d.Start), tall.Norms(d.x)
 	for i := range d.n {
 		row := d.x.Row(i)
 		for j, guess := range d.Start.Row(i)[:given] {
-			row[j] = guess + level*lengths[j]*row[j]
+			row[j] = guess + 0.01*lengths[j]*(row[j]/max(noise[j], 1e-300))
 		}
 	}
 }
@@ -105,7 +102,7 @@ func (d *descent) refresh() error {
 		return err
 	}
 	tall.Rotate(d.x, rotation)
-	d.values, d.momentum = values, block{Rows: d.n}
+	d.values, d.size = values, len(values)
 	d.projection = matrix.NewDense[float64](len(values), len(values))
 	return nil
 }
@@ -135,75 +132,4 @@ func (d *descent) active(residuals []float64) (columns []int) {
 		}
 	}
 	return columns
-}
-
-// directions returns the preconditioned residuals of the active columns, orthonormal to all else.
-func (d *descent) directions(active []int) block {
-	residual := d.residual
-	if len(active) < residual.Cols {
-		residual = tall.Narrow(d.search, len(active))
-		parallel.Ranges(d.n, tall.Grain, func(lo, hi int) {
-			for i := lo; i < hi; i++ {
-				from, to := d.residual.Row(i), residual.Row(i)
-				for at, j := range active {
-					to[at] = from[j]
-				}
-			}
-		})
-		d.search, d.residual = d.residual, d.search
-	}
-	search := tall.Narrow(d.search, len(active))
-	d.Preconditioner.Apply(search, residual)
-	dense.Orthonormalize(search, d.random, d.Deflate, d.x, d.momentum)
-	return search
-}
-
-// step moves x to the best vectors in the span of x, the momentum and the new directions.
-func (d *descent) step(active []int) error {
-	search := d.directions(active)
-	basis := []block{d.x, d.momentum, search}
-	projection := d.extendProjection(basis)
-	values, weights, err := d.decompose(projection)
-	if err != nil {
-		return err
-	}
-	width := d.x.Cols
-	best := tall.Columns(weights, 0, width)
-	change := matrix.NewDense[float64](weights.Rows, len(active))
-	for i := width; i < change.Rows; i++ {
-		for at, j := range active {
-			change.Set(i, at, best.At(i, j))
-		}
-	}
-	dense.Orthonormalize(change, d.random, best)
-	both := tall.Join(best, change)
-	d.momentum = tall.Columns(d.momenta, 0, len(active))
-	tall.Combine([]block{d.x, d.momentum}, basis, both)
-	d.values = values[:width]
-	d.projection = tall.Inner(both, matrix.Product(projection.AsIs(), both.AsIs()))
-	return nil
-}
-
-// extendProjection returns the projection of the matrix on the basis, of which only the last block is new.
-func (d *descent) extendProjection(basis []block) block {
-	search := basis[len(basis)-1]
-	product := tall.Narrow(d.residual, search.Cols)
-	d.apply(product, search)
-	old := d.projection.Rows
-	size := old + search.Cols
-	projection := matrix.NewDense[float64](size, size)
-	matrix.Copy(projection.Slice(0, old, 0, old), d.projection)
-	top := 0
-	for _, part := range basis {
-		if part.Cols > 0 {
-			matrix.Gemm(1, part.T(), product.AsIs(), 0, projection.Slice(top, top+part.Cols, old, size))
-		}
-		top += part.Cols
-	}
-	for i := range size {
-		for j := range i {
-			projection.Set(i, j, projection.At(j, i))
-		}
-	}
-	return projection
 }

@@ -93,13 +93,13 @@ func (opt CutOptions) check(g *graph.Graph) error {
 	case len(opt.Vector) != g.Vertices():
 		return fmt.Errorf("the vector has %d values; the graph has %d vertices", len(opt.Vector), g.Vertices())
 	}
-	return block{Rows: len(opt.Vector), Cols: 1, Stride: 1, Data: opt.Vector}.Validate()
+	return column(opt.Vector).Validate()
 }
 
 // cutConnected also sets λ₂ and the Cheeger constant.
 func (c *Cut) cutConnected(ctx context.Context, l *laplacian, m improver, opt CutOptions) (candidate, error) {
 	// Sweep asks for the same vectors as Auto, so that both start from one f₂ where λ₂ is repeated.
-	extra := 3
+	extra := 1
 	if l.g.Edges() <= thoroughEdges {
 		extra = 6
 	}

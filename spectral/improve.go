@@ -49,7 +49,7 @@ func byConductance(a, b candidate) int { return cmp.Compare(a.conductance, b.con
 // and refines the best of those cuts. It changes the functions.
 func (m improver) improve(ctx context.Context, classical candidate, functions [][]float64, repeats int) (candidate, error) {
 	thorough := m.g.Edges() <= thoroughEdges
-	candidates := append(m.sweepAll(functions[1:]), classical)
+	candidates := append(m.sweepAll(functions[repeats:]), classical)
 	if thorough {
 		repeats = len(functions)
 	}
@@ -59,7 +59,7 @@ func (m improver) improve(ctx context.Context, classical candidate, functions []
 		}
 	}
 	if repeats > 1 {
-		candidates = append(candidates, m.sweepAll(functions[:1])...)
+		candidates = append(candidates, m.sweepAll(functions[:1+index(thorough)*(repeats-1)])...)
 	}
 	if classical.set == nil {
 		// No prefix may be balanced enough, and moves can mend that.

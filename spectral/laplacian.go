@@ -1,12 +1,10 @@
 package spectral
 
 import (
-	"context"
 	"math"
 	"slices"
 
 	"github.com/circa/circa/graph"
-	"github.com/circa/circa/internal/multigrid"
 	"github.com/circa/circa/internal/tall"
 	"github.com/circa/circa/matrix"
 )
@@ -28,7 +26,7 @@ const (
 
 // laplacian is M^(−½) L M^(−½) for a diagonal M of masses: the degrees, or ones.
 type laplacian struct {
-	scale      []float64 // M^(−½)
+	differences
 	g          *graph.Graph
 	normalized bool
 	components graph.Components
@@ -37,6 +35,7 @@ type laplacian struct {
 
 func newLaplacian(g *graph.Graph, kind Laplacian) *laplacian {
 	l := &laplacian{g: g, normalized: kind != Combinatorial, components: g.Components()}
+	l.rows = g.Rows()
 	if l.normalized {
 		l.scale, l.norm = inverseRoots(g.Degrees(), 0), 2
 	} else {
@@ -71,15 +70,6 @@ func (l *laplacian) nullVectors(count int) block {
 	}
 	tall.ScaleColumns(x, lengths)
 	return x
-}
-
-// preconditioner returns an approximate inverse, shifted by about the least eigenvalue that can be told from 0.
-func (l *laplacian) preconditioner(ctx context.Context) (matrix.Operator, error) {
-	ground, scale := make([]float64, l.Size()), make([]float64, l.Size())
-	for v := range ground {
-		ground[v], scale[v] = l.floor()*l.mass(v), math.Sqrt(l.mass(v))
-	}
-	return multigrid.New(ctx, l.g.Rows(), ground, scale)
 }
 
 // floor is the absolute tolerance, which shrinks with the weights where the eigenvalues do.

@@ -20,7 +20,7 @@ type plane struct {
 
 // turn rotates x and y in place, so that x has the best sweep found.
 func (p plane) turn(ctx context.Context) error {
-	const firstAngles, halvings = 8, 6
+	const firstAngles, halvings = 6, 5
 	reachX, reachY := floats.Norm(p.x, math.Inf(1)), floats.Norm(p.y, math.Inf(1))
 	best, bestAngle := math.Inf(1), 0.0
 	try := func(angles ...float64) {
@@ -56,14 +56,23 @@ func (p plane) roughSweep(a, b, reach float64) float64 {
 	scale := float64(count-1) / 2 / reach
 	level := make([]uint16, len(p.x))
 	for v, x := range p.x {
-		level[v] = uint16(max((a*x+b*p.y[v]+reach)*scale, 0))
+		level[v] = uint16(int32((a*x + b*p.y[v] + reach) * scale))
 	}
 	change, volumes := make([]float64, count), make([]float64, count)
 	rows := p.g.Rows()
+	start, col, weights := rows.Start, rows.Col, rows.Val
 	for u, degree := range p.g.Degrees() {
 		own, net := level[u], 0.0
-		for at := rows.Start[u]; at < rows.Start[u+1]; at++ {
-			net += rows.Value(at) * float64(sign(int32(level[rows.Col[at]])-int32(own)))
+		if weights == nil {
+			count := int32(0)
+			for _, v := range col[start[u]:start[u+1]] {
+				count += sign(int32(level[v]) - int32(own))
+			}
+			net = float64(count)
+		} else {
+			for at := start[u]; at < start[u+1]; at++ {
+				net += weights[at] * float64(sign(int32(level[col[at]])-int32(own)))
+			}
 		}
 		change[own] += net
 		volumes[own] += degree

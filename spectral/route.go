@@ -70,15 +70,6 @@ func (s search) options() eigen.Options {
 	}
 }
 
-func (s search) preconditioned(ctx context.Context) (found eigen.Result, err error) {
-	opt := s.options()
-	opt.Start = s.start
-	if opt.Preconditioner, err = s.preconditioner(ctx); err != nil {
-		return eigen.Result{}, err
-	}
-	return eigen.Solve(ctx, s.laplacian, opt)
-}
-
 func (s search) lanczos(ctx context.Context) (eigen.Result, error) {
 	opt := s.options()
 	if s.extraIfCheap {

@@ -1,7 +1,6 @@
 package spectral
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -9,6 +8,7 @@ import (
 
 	"github.com/circa/circa/graph"
 	"github.com/circa/circa/internal/parallel"
+	"github.com/circa/circa/internal/tall"
 )
 
 // SweepStep is one prefix of a sweep.
@@ -41,19 +41,13 @@ func sweep(g *graph.Graph, values []float64, leastVolume float64, visit func(Swe
 	for i, v := range slices.Backward(order) {
 		remaining[i] = remaining[i+1] + degrees[v]
 	}
+	changes := cutChanges(g, values)
 	var cut accumulator
-	inside := make([]bool, len(order))
 	best, bestSize, volume := math.Inf(1), 0, 0.0
 	for i, v := range order[:len(order)-1] {
-		neighbors, weights := g.Neighbors(int(v))
-		for at, u := range neighbors {
-			w := graph.WeightAt(weights, at)
-			if inside[u] {
-				w = -w
-			}
-			cut.add(w)
-		}
-		inside[v], volume = true, volume+degrees[v]
+		cut.add(changes[v].sum)
+		cut.add(changes[v].lost)
+		volume += degrees[v]
 		conductance := ratio(cut.value(), volume, remaining[i+1])
 		if conductance <= best*(1+4*unit) && min(volume, remaining[i+1]) >= leastVolume {
 			best, bestSize = conductance, i+1
@@ -65,10 +59,28 @@ func sweep(g *graph.Graph, values []float64, leastVolume float64, visit func(Swe
 	if bestSize == 0 {
 		return candidate{nil, best}
 	}
-	for _, v := range order[bestSize:] {
-		inside[v] = false
+	set := make([]bool, len(order))
+	for _, v := range order[:bestSize] {
+		set[v] = true
 	}
-	return candidate{inside, best}
+	return candidate{set, best}
+}
+
+// cutChanges returns what each vertex adds to the cut when it joins those before it.
+func cutChanges(g *graph.Graph, values []float64) []accumulator {
+	changes, rows := make([]accumulator, len(values)), g.Rows()
+	parallel.Ranges(len(values), tall.Grain, func(lo, hi int) {
+		for u := lo; u < hi; u++ {
+			var change accumulator
+			for at := rows.Start[u]; at < rows.Start[u+1]; at++ {
+				v := int(rows.Col[at])
+				later := index(values[v] > values[u]) | index(values[v] == values[u])&index(v > u)
+				change.add(rows.Value(at) * float64(2*later-1))
+			}
+			changes[u] = change
+		}
+	})
+	return changes
 }
 
 // quantize maps values, in order, to buckets below count.
@@ -87,7 +99,7 @@ func quantize(values []float64, count int) []int32 {
 // ascending returns the indexes of the values in order, the lower index first on a tie.
 // Dealing them into buckets first leaves only short runs to sort.
 func ascending(values []float64) []int32 {
-	count := len(values)/64 + 1
+	count := len(values)/8 + 1
 	buckets, ends := quantize(values, count), make([]int32, count+1)
 	for _, b := range buckets {
 		ends[b+1]++
@@ -105,16 +117,20 @@ func ascending(values []float64) []int32 {
 		ends[b]++
 	}
 	order := make([]int32, len(values))
-	parallel.For(count, func(b int) {
-		run := entries[starts[b]:ends[b]]
-		slices.SortFunc(run, func(x, y entry) int {
-			if x.value != y.value {
-				return cmp.Compare(x.value, y.value)
-			}
-			return int(x.index - y.index)
-		})
-		for i, e := range run {
-			order[int(starts[b])+i] = e.index
+	parallel.Ranges(count, 256, func(lo, hi int) {
+		for b := lo; b < hi; b++ {
+			slices.SortFunc(entries[starts[b]:ends[b]], func(x, y entry) int {
+				switch {
+				case x.value < y.value:
+					return -1
+				case x.value > y.value:
+					return 1
+				}
+				return int(x.index - y.index)
+			})
+		}
+		for i := starts[lo]; i < ends[hi-1]; i++ {
+			order[i] = entries[i].index
 		}
 	})
 	return order

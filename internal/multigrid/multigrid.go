@@ -6,6 +6,8 @@ package multigrid
 
 import (
 	"context"
+	"errors"
+	"math"
 	"slices"
 
 	"github.com/circa/circa/internal/parallel"
@@ -18,61 +20,70 @@ import (
 type Solver struct {
 	levels []level
 	scale  []float64
-	spare  chan workspace
+	spaces []workspace
 }
 
+// level keeps each edge once, in the row of its later end.
 type level struct {
-	network
-	lower   []int32 // how many neighbours of each vertex come before it
+	start   []uint32
+	arcs    []arc
 	ground  []float64
 	inverse []float64 // of the diagonal
 	parent  []int32   // in the next level
 	twice   bool      // small enough to be visited twice for each visit to the level above
 }
 
-// New prepares the solver for a symmetric adjacency matrix with no diagonal.
-// The diagonal of G is ground, which must be positive, and that of S is scale.
-func New(ctx context.Context, adjacency matrix.Sparse[float64], ground, scale []float64) (*Solver, error) {
-	g := network{adjacency.Start, adjacency.Col, adjacency.Val}
-	if g.weight == nil {
-		g.weight = slices.Repeat([]float64{1}, len(g.col))
+// New prepares the solver for a symmetric adjacency matrix with no diagonal. The diagonal of S is scale,
+// which must be positive, and G is shift·S².
+func New(ctx context.Context, adjacency matrix.Sparse[float64], scale []float64, shift float64) (*Solver, error) {
+	if uint64(adjacency.NonZeros()) > math.MaxUint32 {
+		return nil, errors.New("the graph has more than 2,147,483,647 edges")
 	}
-	s := &Solver{scale: scale, spare: make(chan workspace, parallel.Workers())}
+	g, s := newNetwork(adjacency), &Solver{scale: scale}
+	ground, scratch := make([]float64, len(scale)), make([]arc, len(g.arcs))
+	for v, factor := range scale {
+		ground[v] = max(shift*factor*factor, 1e-300)
+	}
 	// Doubling the visits only where the edges have thinned by more than that keeps a cycle linear.
-	edgesAtDoubling := len(g.col)
+	edgesAtDoubling := len(g.arcs) / 2
 	for {
 		if err := progress.Report(ctx, "coarsening the graph", int64(len(s.levels)), 0); err != nil {
 			return nil, err
 		}
 		l := newLevel(g, ground)
-		if l.twice = 5*len(g.col) < 2*edgesAtDoubling; l.twice {
-			edgesAtDoubling = len(g.col)
+		if l.twice = 5*len(l.arcs) < 2*edgesAtDoubling; l.twice {
+			edgesAtDoubling = len(l.arcs)
 		}
-		if len(g.col) == 0 {
+		if len(l.arcs) == 0 {
 			s.levels = append(s.levels, l)
 			return s, nil
 		}
-		g, l.parent = coarsen(g)
-		ground = sumBy(l.parent, g.size(), ground)
+		var aggregates grouping
+		g, aggregates = coarsen(g, scratch)
+		l.parent, ground = aggregates.of, aggregates.sum(ground)
 		s.levels = append(s.levels, l)
 	}
 }
 
 func newLevel(g network, ground []float64) level {
-	l := level{network: g, ground: ground, lower: make([]int32, g.size()), inverse: make([]float64, g.size())}
-	parallel.Ranges(g.size(), 8192, func(lo, hi int) {
-		for u := lo; u < hi; u++ {
-			neighbors, weights := g.row(u)
-			diagonal := ground[u]
-			for i, v := range neighbors {
-				diagonal += weights[i]
-				if int(v) < u {
-					l.lower[u]++
-				}
+	n, total := len(g.rows), 0
+	for _, row := range g.rows {
+		total += int(row.end - row.begin)
+	}
+	l := level{ground: ground, start: make([]uint32, n+1), arcs: make([]arc, 0, total/2), inverse: slices.Clone(ground)}
+	for u := range n {
+		for _, e := range g.row(u) {
+			if int(e.to()) < u {
+				l.arcs = append(l.arcs, e)
+				l.inverse[u] += e.weight()
+				l.inverse[e.to()] += e.weight()
 			}
-			l.inverse[u] = 1 / diagonal
 		}
-	})
+		l.start[u+1] = uint32(len(l.arcs))
+	}
+	for u, diagonal := range l.inverse {
+		l.inverse[u] = 1 / diagonal
+	}
 	return l
 }
 
@@ -80,25 +91,29 @@ func newLevel(g network, ground []float64) level {
 func (s *Solver) Size() int { return len(s.scale) }
 
 // Apply runs one cycle on each column. A cycle is sequential, so the threads share out the columns.
+// They are taken a batch at a time, which reads and writes each row of the blocks once for the batch.
 func (s *Solver) Apply(dst, x matrix.Dense[float64]) {
-	parallel.For(x.Cols, func(j int) {
-		var w workspace
-		select {
-		case w = <-s.spare:
-		default:
-			w = s.newWorkspace()
-		}
-		top := w[0]
-		for u, scale := range s.scale {
-			top.rhs[u] = scale * x.Data[u*x.Stride+j]
-		}
-		cycle(s.levels, w, top.solution)
-		for u, scale := range s.scale {
-			dst.Data[u*dst.Stride+j] = scale * top.solution[u]
-		}
-		select {
-		case s.spare <- w:
-		default:
-		}
-	})
+	const grain = 1024
+	batch := min(max(parallel.Workers(), 4), x.Cols)
+	for len(s.spaces) < batch {
+		s.spaces = append(s.spaces, s.newWorkspace())
+	}
+	for left := 0; left < x.Cols; left += batch {
+		spaces := s.spaces[:min(batch, x.Cols-left)]
+		parallel.Ranges(x.Rows, grain, func(lo, hi int) {
+			for j, w := range spaces {
+				for v, rhs := lo, w[0].rhs; v < hi; v++ {
+					rhs[v] = s.scale[v] * x.Data[v*x.Stride+left+j]
+				}
+			}
+		})
+		parallel.For(len(spaces), func(j int) { cycle(s.levels, spaces[j], spaces[j][0].solution) })
+		parallel.Ranges(x.Rows, grain, func(lo, hi int) {
+			for j, w := range spaces {
+				for v, solution := lo, w[0].solution; v < hi; v++ {
+					dst.Data[v*dst.Stride+left+j] = s.scale[v] * solution[v]
+				}
+			}
+		})
+	}
 }

@@ -24,30 +24,21 @@ func Narrow[T matrix.Float](x matrix.Dense[T], cols int) matrix.Dense[T] {
 
 // Join returns the blocks side by side in a new one. The first gives the number of rows.
 func Join(blocks ...matrix.Dense[float64]) matrix.Dense[float64] {
-	joined := matrix.NewDense[float64](blocks[0].Rows, width(blocks))
-	parallel.Ranges(joined.Rows, Grain, func(lo, hi int) { gather(joined.Slice(lo, hi, 0, joined.Cols), blocks, lo) })
+	width := 0
+	for _, b := range blocks {
+		width += b.Cols
+	}
+	joined := matrix.NewDense[float64](blocks[0].Rows, width)
+	parallel.Ranges(joined.Rows, Grain, func(lo, hi int) {
+		left := 0
+		for _, b := range blocks {
+			if b.Cols > 0 {
+				matrix.Copy(joined.Slice(lo, hi, left, left+b.Cols), b.Slice(lo, hi, 0, b.Cols))
+			}
+			left += b.Cols
+		}
+	})
 	return joined
-}
-
-func width[T matrix.Float](blocks []matrix.Dense[T]) (cols int) {
-	for _, b := range blocks {
-		cols += b.Cols
-	}
-	return cols
-}
-
-// gather fills dst with the rows of the blocks from top on, side by side.
-func gather[T matrix.Float](dst matrix.Dense[T], blocks []matrix.Dense[T], top int) {
-	left := 0
-	for _, b := range blocks {
-		if b.Cols == 0 {
-			continue
-		}
-		for i := range dst.Rows {
-			copy(dst.Row(i)[left:], b.Row(top+i))
-		}
-		left += b.Cols
-	}
 }
 
 // Randomize fills x with numbers uniform on (−1, 1).
@@ -82,29 +73,21 @@ func ProjectOut[T matrix.Float](x, basis matrix.Dense[T]) matrix.Dense[T] {
 	return weights
 }
 
-// Combine sets the blocks of dst, side by side, to those of src, side by side, times weights.
-// The two may share storage if each row keeps its place.
-func Combine[T matrix.Float](dst, src []matrix.Dense[T], weights matrix.Dense[T]) {
-	const rows = 240
-	n := dst[0].Rows
-	newScratch := func() matrix.Dense[T] { return matrix.NewDense[T](rows, weights.Rows) }
-	parallel.ForWith(parallel.Pieces(n, rows), newScratch, func(scratch matrix.Dense[T], piece int) {
-		lo, hi := piece*rows, min((piece+1)*rows, n)
-		joined := scratch.Slice(0, hi-lo, 0, scratch.Cols)
-		gather(joined, src, lo)
-		left := 0
-		for _, out := range dst {
-			if out.Cols > 0 {
-				matrix.GemmSerial(1, joined.AsIs(), Columns(weights, left, left+out.Cols).AsIs(), 0, out.Slice(lo, hi, 0, out.Cols))
-			}
-			left += out.Cols
-		}
-	})
-}
-
 // Rotate overwrites the first columns of x with x·weights.
 func Rotate[T matrix.Float](x, weights matrix.Dense[T]) {
-	Combine([]matrix.Dense[T]{Columns(x, 0, weights.Cols)}, []matrix.Dense[T]{x}, weights)
+	Combine(Columns(x, 0, weights.Cols), x, weights)
+}
+
+// Combine sets dst, which may be some of the columns of x, to x·weights.
+func Combine[T matrix.Float](dst, x, weights matrix.Dense[T]) {
+	const rows = 480
+	newScratch := func() []T { return make([]T, rows*x.Stride) }
+	parallel.ForWith(parallel.Pieces(x.Rows, rows), newScratch, func(scratch []T, piece int) {
+		lo, hi := piece*rows, min((piece+1)*rows, x.Rows)
+		old := x.Slice(lo, hi, 0, x.Cols)
+		old.Data = scratch[:copy(scratch, old.Data)]
+		matrix.GemmSerial(1, old.AsIs(), weights.AsIs(), 0, dst.Slice(lo, hi, 0, dst.Cols))
+	})
 }
 
 // Sums adds up, in a fixed order, the count numbers that part accumulates over each range of rows.

@@ -1,0 +1,82 @@
+package multigrid
+
+import (
+	"math"
+
+	"github.com/circa/circa/internal/parallel"
+	"github.com/circa/circa/matrix"
+)
+
+// arc has a neighbour in its low half, and the high half of a float64 weight above. The solver is bound by
+// memory, and needs only a few digits of a weight, but all of its range.
+type arc uint64
+
+const lowHalf = 1<<32 - 1
+
+func newArc(to int32, weight float64) arc {
+	return arc(math.Float64bits(weight)&^lowHalf | uint64(to))
+}
+
+func (a arc) to() uint32      { return uint32(a) }
+func (a arc) weight() float64 { return math.Float64frombits(uint64(a) &^ lowHalf) }
+
+// network is a weighted graph whose rows may have gaps between them.
+type network struct {
+	rows []span
+	arcs []arc
+}
+
+type span struct{ begin, end uint32 }
+
+func (g network) row(u int) []arc { return g.arcs[g.rows[u].begin:g.rows[u].end] }
+
+func newNetwork(a matrix.Sparse[float64]) network {
+	g := network{make([]span, a.Rows), make([]arc, len(a.Col))}
+	parallel.Ranges(a.Rows, 8192, func(lo, hi int) {
+		for u := lo; u < hi; u++ {
+			g.rows[u] = span{uint32(a.Start[u]), uint32(a.Start[u+1])}
+		}
+		for at := a.Start[lo]; at < a.Start[hi]; at++ {
+			g.arcs[at] = newArc(a.Col[at], a.Value(at))
+		}
+	})
+	return g
+}
+
+// contract returns the graph of the groups, in which parallel edges add up. Its arcs go in storage.
+func (g network) contract(groups grouping, storage []arc) network {
+	const grain = 8192
+	first, order := groups.members()
+	count := len(first) - 1
+	// Each piece of work gets the room that its rows would need if no edges merged.
+	offsets := make([]uint32, parallel.Pieces(count, grain)+1)
+	for u, group := range groups.of {
+		offsets[group/grain+1] += g.rows[u].end - g.rows[u].begin
+	}
+	for piece := range offsets[1:] {
+		offsets[piece+1] += offsets[piece]
+	}
+	rows := make([]span, count)
+	// after[b] is one past where the thread last wrote an arc to b. A thread takes its pieces in ascending order.
+	parallel.ForWith(len(offsets)-1, func() []uint32 { return make([]uint32, count) }, func(after []uint32, piece int) {
+		end := offsets[piece]
+		for a := piece * grain; a < min((piece+1)*grain, count); a++ {
+			begin := end
+			for _, u := range order[first[a]:first[a+1]] {
+				for _, e := range g.row(int(u)) {
+					switch b := groups.of[e.to()]; {
+					case int(b) == a:
+					case after[b] > begin:
+						storage[after[b]-1] = newArc(b, storage[after[b]-1].weight()+e.weight())
+					default:
+						storage[end] = newArc(b, e.weight())
+						end++
+						after[b] = end
+					}
+				}
+			}
+			rows[a] = span{begin, end}
+		}
+	})
+	return network{rows, storage}
+}

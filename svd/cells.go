@@ -11,6 +11,8 @@ import (
 type cells interface {
 	less(shift []float64) cells
 	rowRange(top, bottom int) cells
+	// forManyProducts may spend time and memory to make mulT faster.
+	forManyProducts() cells
 	// mul sets dst to cells·x, and mulT to cellsᵀ·y.
 	mul(dst, x block)
 	mulT(dst, y block)

@@ -2,14 +2,17 @@ package svd
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/circa/circa/bound"
+	"github.com/circa/circa/eigen"
 	"github.com/circa/circa/internal/dense"
 	"github.com/circa/circa/internal/kernel"
 	"github.com/circa/circa/internal/parallel"
+	"github.com/circa/circa/internal/tall"
 	"github.com/circa/circa/matrix"
 	"github.com/circa/circa/progress"
 )
@@ -113,9 +116,19 @@ func (z *data) Size() int {
 }
 
 func (z *data) Apply(dst, x block) {
-	if z.wide {
+	// A sparse product gains nothing from more columns than two cache lines hold.
+	const sparseWidth = 16
+	switch {
+	case x.Cols > sparseWidth && matrix.IsSparse(z.original):
+		for left := 0; left < x.Cols; left += sparseWidth {
+			right := min(left+sparseWidth, x.Cols)
+			part := matrix.NewDense[float64](x.Rows, right-left)
+			z.Apply(part, tall.Columns(x, left, right).Clone())
+			matrix.Copy(tall.Columns(dst, left, right), part)
+		}
+	case z.wide:
 		z.mul(dst, z.image(x))
-	} else {
+	default:
 		z.mulT(dst, z.image(x))
 	}
 }
@@ -130,6 +143,17 @@ func (z *data) decompose(ctx context.Context, by solver, opt Options) (Result, e
 		return Result{}, err
 	}
 	return z.converged(z.onColumns(found), by.route(), opt.Eps, false), nil
+}
+
+// roots turns eigenpairs of the operator into singular values. A solver cannot see the rounding inside a product:
+// that of Z·v, which the second product magnifies by up to σ₁, and that of the second product itself.
+func (z *data) roots(pairs eigen.Result) spectrum {
+	short, long := float64(z.Size()), float64(z.rows+z.cols-z.Size())
+	for i, e := range pairs.Values {
+		rounding := 2 * unit * math.Sqrt(z.mass) * ((short+4)*root(pairs.Values[0].Value) + (long+4)*root(e.Value))
+		pairs.Values[i] = bound.Derive(e.Value, e.Low-rounding, e.High+rounding, e)
+	}
+	return roots(pairs)
 }
 
 // allowForRounding widens the values of Z as computed to hold those of Z as meant.

@@ -21,16 +21,15 @@ func (lanczos) route() Route { return RouteLanczos }
 
 func (l lanczos) leading(ctx context.Context, known block, ceiling float64, opt Options) (spectrum, error) {
 	// Ends within this of a square are within half of it of the root.
-	settings := eigen.Options{K: opt.K, Eps: 0.98 * opt.Eps, Seed: opt.Seed}
+	settings := eigen.Options{K: opt.K, Eps: 0.9 * opt.Eps, Seed: opt.Seed}
 	op := matrix.Operator(l.data)
 	if known.Cols > 0 {
 		// A product still rounds as Z does, once on the way out, and the solver cannot get below that.
 		op, settings.Floor = deflated{l.data, known}, 16*unit*math.Sqrt(l.mass)*ceiling
-		settings.Uncertainty = settings.Floor
 	}
 	if opt.K > 0 {
 		pairs, err := l.solve(ctx, op, settings)
-		return roots(pairs), err
+		return l.roots(pairs), err
 	}
 	for settings.K = min(firstGuess, l.Size()); ; {
 		pairs, err := l.solve(ctx, op, settings)
@@ -44,9 +43,9 @@ func (l lanczos) leading(ctx context.Context, known block, ceiling float64, opt 
 		}
 		if k := countFor(squares, opt.Energy, l.total); k > 0 {
 			pairs.Values, pairs.Vectors = pairs.Values[:k], tall.Columns(pairs.Vectors, 0, k).Clone()
-			return roots(pairs), nil
+			return l.roots(pairs), nil
 		} else if settings.K == l.Size() {
-			return roots(pairs), nil
+			return l.roots(pairs), nil
 		}
 		// No later value exceeds the last, so at least this many more are needed.
 		needed := float64(settings.K) + (opt.Energy*l.total-held)/max(squares[settings.K-1], underflow)
@@ -63,7 +62,7 @@ const mostSearched = 2000
 
 func (l lanczos) solve(ctx context.Context, op matrix.Operator, settings eigen.Options) (eigen.Result, error) {
 	k := float64(settings.K)
-	need := 8 * (float64(l.Size())*min(6*k+128, 3*float64(l.Size())) + float64(max(l.rows, l.cols))*(2*k+16))
+	need := 8 * (float64(l.Size())*min(6*k+128, 3*float64(l.Size())) + float64(max(l.rows, l.cols))*(k+16))
 	if err := limit.Memory(need, fmt.Sprintf("finding %d singular vectors of a %d × %d matrix", settings.K, l.rows, l.cols)); err != nil {
 		return eigen.Result{}, err
 	}

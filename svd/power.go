@@ -48,7 +48,7 @@ func Power(ctx context.Context, a matrix.Matrix, opt PowerOptions) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
-	found := roots(pairs.Result)
+	found := z.roots(pairs.Result)
 	found.values = z.allowForRounding(found.values)
 	return z.result(found, z.captured(found.vectors), RoutePower), nil
 }

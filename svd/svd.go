@@ -75,6 +75,7 @@ func Decompose(ctx context.Context, a matrix.Matrix, opt Options) (Result, error
 	if byGram {
 		return z.decompose(ctx, z.columnPanels(), opt)
 	}
+	z.shifted = z.shifted.forManyProducts()
 	return z.decompose(ctx, lanczos{z}, opt)
 }
 

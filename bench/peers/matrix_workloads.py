@@ -18,13 +18,14 @@ def fashion(path: str) -> None:
 
 
 def tfidf(path: str) -> None:
-    """Documents whose words follow Zipf's law: half in a common order, half in their topic's own."""
-    documents, words, topics, length = 200_000, 50_000, 200, 60
+    """Topics and words follow Zipf's law. Half the words are in a common order, half in their topic's own."""
+    documents, words, topics, length = 200_000, 50_000, 200, 61
     random = np.random.default_rng(1)
     zipf = 1 / np.arange(1, words + 1)
     ranks = random.choice(words, size=(documents, length), p=zipf / zipf.sum())
     orders = np.array([random.permutation(words) for _ in range(topics)])
-    topic = random.integers(topics, size=(documents, 1))
+    popularity = zipf[:topics] / zipf[:topics].sum()
+    topic = random.choice(topics, size=(documents, 1), p=popularity)
     chosen = np.where(random.random(ranks.shape) < 0.5, ranks, orders[topic, ranks])
     rows = np.repeat(np.arange(documents), length)
     counts = sparse.csr_matrix((np.ones(rows.size), (rows, chosen.ravel())), shape=(documents, words))

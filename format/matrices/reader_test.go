@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -70,7 +71,7 @@ func gzipped(text string) string {
 	return file.String()
 }
 
-func parquetOf(t *testing.T) string {
+func parquetOf(t testing.TB) string {
 	type row struct {
 		Name   string    `parquet:"name"`
 		ID     int64     `parquet:"id"`
@@ -190,4 +191,23 @@ func TestWrittenMatricesReadBack(t *testing.T) {
 			t.Errorf("%s gave back %v, %v", format, got, err)
 		}
 	}
+}
+
+func FuzzOpen(f *testing.F) {
+	for _, seed := range []string{"a,b\n1,2\n", "# x\n1 2\n3 NA\n", npyOf(1, 2), gzipped(npyOf(1, 2)), "1 1:2 3:4\n", parquetOf(f)} {
+		f.Add(seed, "", uint8(0))
+		f.Add(seed, "1-2", uint8(2))
+	}
+	f.Fuzz(func(t *testing.T, content, columns string, missing uint8) {
+		// A short file can name a huge sparse matrix, which is refused only if it does not fit.
+		defer debug.SetMemoryLimit(debug.SetMemoryLimit(256 << 20))
+		options := matrices.Options{Columns: strings.Fields(columns), Missing: []matrices.Missing{"", "drop", "mean"}[missing%3]}
+		m, names, _, err := matrices.ReadFile(t.Context(), files(t, "a", content)[0], options)
+		if err != nil {
+			return
+		}
+		if rows, cols := m.Dims(); m.Validate() != nil || rows == 0 || cols == 0 || (names != nil && len(names) != cols) {
+			t.Errorf("got %v with the names %v", m, names)
+		}
+	})
 }

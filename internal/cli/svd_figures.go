@@ -46,7 +46,7 @@ func screeFigures(result svd.Result, kept string) []plot.Figure {
 // addScoreFigure plots a sample of the rows by their first two scores. The first kept column colours or names them.
 func (r *run) addScoreFigure(answer *report.Answer, reader *matrices.Reader, result svd.Result) error {
 	const sampleSize = 5000
-	names, random := scoreNames(result.Model), rng.New(r.seed, "score figure")
+	names, random := scoreMap(result.Model).to, rng.New(r.seed, "score figure")
 	axis := func(i int) plot.Axis {
 		return plot.Axis{Label: fmt.Sprintf("%s (%s)", names[i], report.Words(report.Share(result.Shares[i])))}
 	}

@@ -51,15 +51,6 @@ func keptWord(options svd.Options) string {
 	return "energy"
 }
 
-// scoreNames are the same in -o and in circa apply.
-func scoreNames(model *svd.Model) []string {
-	k, _ := model.Dims()
-	if model.Mean() != nil {
-		return numberedNames("pc", k)
-	}
-	return numberedNames("sv", k)
-}
-
 func columnNames(names []string, cols int) []string {
 	if names == nil {
 		return numberedNames("x", cols)
@@ -77,7 +68,7 @@ func (job *svdJob) writeOutputs(r *run, answer *report.Answer, result svd.Result
 		err = r.writeWhole(job.vectors, columnNames(model.Names, result.Cols), model.Vectors())
 	}
 	if err == nil && job.scores != "" {
-		_, err = r.writeMapped(job.scores, reader, scoreNames(model), result.Rows, func(rows matrix.Matrix) (matrix.Matrix, error) { return model.Transform(rows) })
+		_, err = r.writeMapped(job.scores, reader, scoreMap(model), result.Rows)
 	}
 	if err == nil && job.left != "" {
 		err = r.writeLeft(job.left, reader, model)
@@ -86,22 +77,6 @@ func (job *svdJob) writeOutputs(r *run, answer *report.Answer, result svd.Result
 		err = r.addScoreFigure(answer, reader, result)
 	}
 	return err
-}
-
-// writeMapped makes an output of the reader's rows, each mapped to new columns, beside the kept ones.
-// It takes their number if that is known, and returns it.
-func (r *run) writeMapped(path string, reader *matrices.Reader, names []string, rows int, mapRows func(matrix.Matrix) (matrix.Matrix, error)) (int, error) {
-	output, written := matrices.Output{Names: names, Kept: reader.KeptNames(), Rows: rows, Single: reader.Single()}, 0
-	err := r.writeMatrix(path, output, func(w *matrices.Writer) error {
-		return reader.Each(r.ctx, func(b matrices.Block) error {
-			mapped, err := mapRows(b.Values)
-			if written += b.Rows(); err != nil {
-				return err
-			}
-			return w.Write(mapped, b.Kept)
-		})
-	})
-	return written, err
 }
 
 func (r *run) writeLeft(path string, reader *matrices.Reader, model *svd.Model) error {

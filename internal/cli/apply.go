@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/circa/circa/format/matrices"
+	"github.com/circa/circa/format/source"
+	"github.com/circa/circa/internal/envelope"
+	"github.com/circa/circa/internal/report"
+	"github.com/circa/circa/matrix"
+	"github.com/circa/circa/project"
+	"github.com/circa/circa/svd"
+)
+
+func init() { register(groupMatrices, applyCommand) }
+
+// rowMap is a saved model of any kind.
+type rowMap struct {
+	kind  string
+	from  matrices.Schema
+	to    []string
+	apply func(matrix.Matrix) (matrix.Matrix, error)
+	// single reports whether the output is float32, given whether the input is.
+	single func(input bool) bool
+}
+
+func scoreMap(model *svd.Model) rowMap {
+	k, cols := model.Dims()
+	m := rowMap{
+		kind: "svd", from: matrices.Schema{Cols: cols, Names: model.Names}, to: numberedNames("sv", k),
+		apply:  func(rows matrix.Matrix) (matrix.Matrix, error) { return model.Transform(rows) },
+		single: func(input bool) bool { return input },
+	}
+	if model.Mean() != nil {
+		m.kind, m.to = "pca", numberedNames("pc", k)
+	}
+	return m
+}
+
+func applyCommand() *cobra.Command {
+	var (
+		input  matrices.Options
+		output string
+	)
+	cmd := &cobra.Command{
+		Use:   "apply MODEL [FILE…] -o OUT",
+		Short: "Map new rows with a saved svd, pca or project model",
+		Long: `Maps rows with a model from --save, in one pass and in memory that does not grow with them.
+Columns are matched to the model's by name, or by position where either side has no names.`,
+		Example: `  circa pca -k 2 --standardize examples/go-syntax.csv --save model.circa
+  circa apply model.circa examples/go-syntax.csv --keep package -o scores.csv
+  circa apply model.circa < tomorrow.npy -o scores.npy`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	outputFlag(cmd, &output, "output", "o", "write the mapped rows to this `file`", matrixFormats...)
+	_ = cmd.MarkFlagRequired("output")
+	keepFlag(cmd, &input)
+	matrixFlags(cmd, &input)
+	return running(cmd, func(r *run) (*report.Answer, error) {
+		if len(r.args) == 1 {
+			// Now that standard input is known to be an input, no output may be the file behind it.
+			r.args = append(r.args, source.Stdin)
+			if err := r.checkOutputs(); err != nil {
+				return nil, err
+			}
+		}
+		model, err := r.readRowMap(r.args[0])
+		if err != nil {
+			return nil, err
+		}
+		input.Match = model.from
+		reader, err := r.openMatrix(r.args[1:], input)
+		if err != nil {
+			return nil, err
+		}
+		rows, err := r.writeMapped(output, reader, model, reader.Rows())
+		answer := &report.Answer{Notices: reader.Notices()}
+		if input.Missing == matrices.MissingMean {
+			answer.Notice("--missing mean takes the means of these rows, not of those that the model was made from")
+		}
+		answer.Add("model", "model", report.Text(model.kind))
+		answer.Add("rows", "rows", report.Int(rows))
+		answer.Add("cols", "columns", report.Int(model.from.Cols))
+		answer.Add("dims", "dimensions written", report.Int(len(model.to)))
+		return answer, err
+	})
+}
+
+func (r *run) readRowMap(path string) (m rowMap, err error) {
+	data, err := r.readWhole(path)
+	if err != nil {
+		return m, err
+	}
+	switch kind, damage := envelope.Kind(data); {
+	case damage != nil:
+		err = damage
+	case kind == svd.ModelKind:
+		var model svd.Model
+		if err = model.UnmarshalBinary(data); err == nil {
+			m = scoreMap(&model)
+		}
+	case kind == project.ModelKind:
+		var model project.Model
+		if err = model.UnmarshalBinary(data); err == nil {
+			m = rowMap{
+				kind: "project", from: matrices.Schema{Cols: model.Cols(), Names: model.Names}, to: numberedNames("dim", model.Dims()),
+				apply:  func(rows matrix.Matrix) (matrix.Matrix, error) { return model.Apply(r.ctx, rows) },
+				single: func(bool) bool { return model.Single() },
+			}
+		}
+	default:
+		err = fmt.Errorf("is a saved %s, not a model; --save of svd, pca or project makes one", kind)
+	}
+	if err != nil {
+		return m, &source.Error{Name: path, Err: err}
+	}
+	return m, nil
+}
+
+// writeMapped makes an output of the reader's rows, each mapped to new columns, beside the kept ones.
+// It takes their number if that is known, and returns it.
+func (r *run) writeMapped(path string, reader *matrices.Reader, m rowMap, rows int) (written int, err error) {
+	output := matrices.Output{Names: m.to, Kept: reader.KeptNames(), Rows: rows, Single: m.single(reader.Single())}
+	err = r.writeMatrix(path, output, func(w *matrices.Writer) error {
+		return reader.Each(r.ctx, func(b matrices.Block) error {
+			mapped, err := m.apply(b.Values)
+			if written += b.Rows(); err != nil {
+				return err
+			}
+			return w.Write(mapped, b.Kept)
+		})
+	})
+	return written, err
+}

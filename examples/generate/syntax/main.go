@@ -7,7 +7,6 @@ package main
 import (
 	"fmt"
 	"go/ast"
-	"go/build"
 	"go/parser"
 	"go/token"
 	"log"
@@ -23,7 +22,7 @@ const leastNodes = 3000
 var kinds = []string{"calls", "selectors", "ifs", "loops", "cases", "returns", "assignments", "indexes", "arithmetic", "bit_ops", "numbers", "strings"}
 
 func main() {
-	list := exec.Command("go", "list", "std")
+	list := exec.Command("go", "list", "-f", `{{.ImportPath}}|{{.Dir}}|{{join .GoFiles " "}}`, "std")
 	list.Env = append(os.Environ(), "GOOS=linux", "GOARCH=amd64", "CGO_ENABLED=0")
 	list.Stderr = os.Stderr
 	listing, err := list.Output()
@@ -31,8 +30,10 @@ func main() {
 		log.Fatal(err)
 	}
 	table := []byte("package,directory," + strings.Join(kinds, ",") + "\n")
-	for name := range strings.FieldsSeq(string(listing)) {
-		counts, nodes := count(name)
+	for line := range strings.Lines(string(listing)) {
+		fields := strings.Split(line, "|")
+		name := fields[0]
+		counts, nodes := count(fields[1], strings.Fields(fields[2]))
 		if nodes < leastNodes {
 			continue
 		}
@@ -48,16 +49,10 @@ func main() {
 	}
 }
 
-func count(name string) (counts map[string]int, nodes int) {
-	target := build.Default
-	target.GOOS, target.GOARCH, target.CgoEnabled = "linux", "amd64", false
-	pkg, err := target.Import(name, "", 0)
-	if err != nil {
-		log.Fatal(err)
-	}
+func count(dir string, files []string) (counts map[string]int, nodes int) {
 	counts = map[string]int{}
-	for _, file := range pkg.GoFiles {
-		tree, err := parser.ParseFile(token.NewFileSet(), filepath.Join(pkg.Dir, file), nil, parser.SkipObjectResolution)
+	for _, file := range files {
+		tree, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, file), nil, parser.SkipObjectResolution)
 		if err != nil {
 			log.Fatal(err)
 		}

@@ -2,6 +2,7 @@ package matrix
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/circa/circa/internal/kernel"
@@ -135,8 +136,8 @@ func (e *CellError) Error() string {
 // firstNonFinite returns the index of the first NaN or infinity, or −1.
 func firstNonFinite[T Float](x []T) int {
 	// The sum of squares is far quicker than a scan, and is finite only if every element is.
-	if s := kernel.Dot(x, x); s-s == 0 {
+	if float64(kernel.Dot(x, x)) <= math.MaxFloat64 {
 		return -1
 	}
-	return slices.IndexFunc(x, func(v T) bool { return v-v != 0 })
+	return slices.IndexFunc(x, func(v T) bool { return !(math.Abs(float64(v)) <= math.MaxFloat64) })
 }

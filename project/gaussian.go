@@ -9,6 +9,7 @@ import (
 
 	"github.com/circa/circa/internal/dense"
 	"github.com/circa/circa/internal/kernel"
+	"github.com/circa/circa/internal/limit"
 	"github.com/circa/circa/internal/rng"
 	"github.com/circa/circa/matrix"
 )
@@ -26,10 +27,19 @@ func drawGaussian[T matrix.Float](image []T, s spec, j int) {
 type gaussianMap[T matrix.Float] struct {
 	spec
 	images sync.Map
-	cells  atomic.Int64
+	// room is how many more numbers may be remembered.
+	room atomic.Int64
 }
 
-const rememberedCells = 1 << 27
+func newGaussianMap[T matrix.Float](s spec) *gaussianMap[T] {
+	const mostCells, headroom = 1 << 27, 4
+	g, cells := &gaussianMap[T]{spec: s}, int64(mostCells)
+	for cells > 0 && limit.Memory(headroom*s.cellBytes()*float64(cells), "") != nil {
+		cells /= 2
+	}
+	g.room.Store(cells)
+	return g
+}
 
 func (g *gaussianMap[T]) add(point []T, j int, weight T) {
 	if image, ok := g.images.Load(j); ok {
@@ -38,7 +48,7 @@ func (g *gaussianMap[T]) add(point []T, j int, weight T) {
 	}
 	image := make([]T, g.dims)
 	drawGaussian(image, g.spec, j)
-	if g.cells.Add(int64(g.dims)) <= rememberedCells {
+	if g.room.Add(-int64(g.dims)) >= 0 {
 		g.images.Store(j, image)
 	}
 	kernel.Axpy(weight, image, point)

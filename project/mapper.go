@@ -87,7 +87,7 @@ func newColumnMap[T matrix.Float](s spec) columnMap[T] {
 	if s.method == Sparse {
 		return newSparseMap[T](s)
 	}
-	return &gaussianMap[T]{spec: s}
+	return newGaussianMap[T](s)
 }
 
 // newTable returns the map as a cols × dims matrix.
@@ -135,6 +135,7 @@ func eachRow(n, length int, visit func(i int)) {
 
 func addColumns[T matrix.Float](points matrix.Dense[T], rows matrix.Sparse[float64], columns columnMap[T]) {
 	eachRow(rows.Rows, points.Cols, func(i int) {
+		clear(points.Row(i)) // fresh memory that is read before it is written faults twice
 		for p := rows.Start[i]; p < rows.Start[i+1]; p++ {
 			columns.add(points.Row(i), int(rows.Col[p]), T(rows.Value(p)))
 		}

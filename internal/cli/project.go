@@ -7,6 +7,7 @@ import (
 
 	"github.com/circa/circa/format/matrices"
 	"github.com/circa/circa/internal/report"
+	"github.com/circa/circa/matrix"
 	"github.com/circa/circa/project"
 )
 
@@ -62,11 +63,7 @@ others are measured. Some pairs are always checked, and --audit checks all that 
 		}
 		if save != "" {
 			result.Model.Names = reader.Names()
-			data, err := result.Model.MarshalBinary()
-			if err == nil {
-				err = r.writeBytes(save, data)
-			}
-			if err != nil {
+			if err := r.writeSaved(save, result.Model); err != nil {
 				return nil, err
 			}
 		}
@@ -89,16 +86,17 @@ func (r *run) project(reader *matrices.Reader, options project.Options, output s
 	if err != nil {
 		return project.Result{}, err
 	}
+	model := stream.Model()
 	fill := func(w *matrices.Writer) error {
-		return reader.Each(r.ctx, func(b matrices.Block) error {
-			points, err := stream.Add(r.ctx, b.Values)
+		return r.eachPart(reader, model.Dims(), func(rows matrix.Matrix, kept [][]string) error {
+			points, err := stream.Add(r.ctx, rows)
 			if err != nil || w == nil {
 				return err
 			}
-			return w.Write(points, b.Kept)
+			return w.Write(points, kept)
 		})
 	}
-	if model := stream.Model(); output == "" {
+	if output == "" {
 		err = fill(nil)
 	} else {
 		layout := matrices.Output{Names: numberedNames("dim", model.Dims()), Kept: reader.KeptNames(), Rows: in.Rows, Single: model.Single()}
@@ -108,6 +106,23 @@ func (r *run) project(reader *matrices.Reader, options project.Options, output s
 		return project.Result{}, err
 	}
 	return stream.Finish(r.ctx)
+}
+
+// eachPart visits the reader's rows in parts small enough to map to dims dense columns, which a
+// block of sparse rows need not be.
+func (r *run) eachPart(reader *matrices.Reader, dims int, visit func(rows matrix.Matrix, kept [][]string) error) error {
+	const mostCells = 1 << 20
+	step := max(mostCells/dims, 1)
+	return reader.Each(r.ctx, func(b matrices.Block) (err error) {
+		for top := 0; top < b.Rows() && err == nil; top += step {
+			bottom, kept := min(top+step, b.Rows()), b.Kept
+			if kept != nil {
+				kept = kept[top:bottom]
+			}
+			err = visit(b.Values.RowRange(top, bottom), kept)
+		}
+		return err
+	})
 }
 
 func projectAnswer(result project.Result, options project.Options) *report.Answer {
@@ -120,14 +135,14 @@ func projectAnswer(result project.Result, options project.Options) *report.Answe
 	answer.Add("distortion", "worst distortion", distortion)
 	label := ""
 	if result.Guarantee != nil && result.Distortion != result.Guarantee {
-		label = "  expected of this map"
+		label = "  guaranteed for this map"
 	}
 	answer.Add("guarantee", label, estimateOrNull(result.Guarantee, ""))
 	if options.Audit {
-		answer.Add("audit", "", auditFields(result.Audit))
+		answer.Add("audit", "audit", auditFields(result.Audit))
 	} else {
 		answer.Add("audit", "", report.Null(""))
-		answer.Add("spot_check", "", auditFields(result.Audit))
+		answer.Add("spot_check", "spot check", auditFields(result.Audit))
 	}
 	known := "the worst distortion of a distance is " + report.Words(distortion)
 	if result.Distortion == nil {

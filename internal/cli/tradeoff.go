@@ -92,7 +92,7 @@ func addComparison(answer *report.Answer, c project.Comparison) {
 		{Key: "worst_distance", Value: report.Text(worst)},
 	})
 	answer.Say("To compress, denoise or plot, use pca: no linear map keeps more variance.")
-	answer.Say("On these rows, %s keeps the typical distance better, and %s the worst pair measured.", typical, worst)
+	answer.Say("For distances among these rows, %s does better on average, and %s on the worst pair measured.", typical, worst)
 	answer.Say("For one pass, or for later rows unlike these, use project: its map does not depend on the data.")
 	answer.Headline = fmt.Sprintf("In %d dimensions the SVD keeps %s of the variance and distorts the worst pair measured by %.3g; a random map keeps %s and distorts by %.3g.",
 		c.K, report.Words(report.Share(c.SVD.Energy)), c.SVD.Audit.Worst, report.Words(report.Share(c.Random.Energy)), c.Random.Audit.Worst)

@@ -36,6 +36,7 @@ func (r *reader) readEdgeList(format string) (listing, error) {
 			return listing{}, err
 		}
 	}
+	s.numbered = t.IsNumeric(s.source) && t.IsNumeric(s.target)
 	if !r.Bipartite && slices.ContainsFunc(t.Preamble, konectBipartite.MatchString) {
 		r.Bipartite = true
 		r.notef("read as bipartite, as its first lines say")
@@ -71,6 +72,8 @@ type edgeScan struct {
 	edgeColumns
 	table    *table.Table
 	networkx bool
+	// numbered is set if most names are numbers.
+	numbered bool
 
 	edges       graph.EdgeList
 	dictionary  dictionary
@@ -94,11 +97,15 @@ func (s *edgeScan) parse(c *edgeChunk, rows *table.Rows) error {
 			rows.Reject(errors.New("an edge needs two ends"))
 			continue
 		}
-		from, okFrom := c.code(rows.Fields[s.source])
-		to, okTo := c.code(rows.Fields[s.target])
+		from, okFrom := numberCode(rows.Fields[s.source])
+		to, okTo := numberCode(rows.Fields[s.target])
 		if !okFrom || !okTo {
-			rows.Reject(errors.New("one end of the edge is empty"))
-			continue
+			source, target := bytes.TrimSpace(rows.Fields[s.source]), bytes.TrimSpace(rows.Fields[s.target])
+			if err := s.checkNames(source, target); err != nil {
+				rows.Reject(err)
+				continue
+			}
+			from, to = c.code(source), c.code(target)
 		}
 		if weighted {
 			weight, err := s.parseWeight(c, rows)
@@ -113,14 +120,29 @@ func (s *edgeScan) parse(c *edgeChunk, rows *table.Rows) error {
 	return nil
 }
 
-func (c *edgeChunk) code(name []byte) (code int32, ok bool) {
-	if code, ok = numberCode(name); ok {
-		return code, true
+// checkNames refuses what would otherwise become a vertex that the graph does not have.
+func (s *edgeScan) checkNames(source, target []byte) error {
+	if t := s.table; t.HasHeader && string(source) == t.Columns[s.source] && string(target) == t.Columns[s.target] {
+		return errors.New("the header comes again, as it does where files were joined; --skip-bad skips it")
 	}
-	name = bytes.TrimSpace(name)
+	for _, name := range [][]byte{source, target} {
+		if len(name) == 0 {
+			return errors.New("one end of the edge is empty")
+		}
+		if s.numbered && table.IsMissing(string(name)) {
+			return fmt.Errorf("one end of the edge is missing: it is %s among numbers", escape.Quote(string(name)))
+		}
+	}
+	return nil
+}
+
+func (c *edgeChunk) code(name []byte) int32 {
+	if code, ok := numberCode(name); ok {
+		return code
+	}
 	c.text = append(c.text, name...)
 	c.textEnds = append(c.textEnds, len(c.text))
-	return ^int32(len(c.textEnds) - 1), len(name) > 0
+	return ^int32(len(c.textEnds) - 1)
 }
 
 func (s *edgeScan) parseWeight(c *edgeChunk, rows *table.Rows) (float64, error) {
@@ -201,6 +223,9 @@ func (s *edgeScan) finish() listing {
 	if unifyNumbers(texts, edges.From, edges.To) {
 		s.notef("names such as %s were read as whole numbers, like the other names", escape.Quote(texts[0]))
 		texts = nil
+	}
+	if i := slices.IndexFunc(texts, func(name string) bool { return s.numbered && !table.LooksNumeric(name) }); i >= 0 {
+		s.notef("most names are numbers, but %s was read as a vertex too", escape.Quote(texts[i]))
 	}
 	if !s.Bipartite {
 		return listing{edges: edges, names: Names{codes: numberVertices(len(texts), edges.From, edges.To), texts: texts}}

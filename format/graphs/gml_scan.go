@@ -48,9 +48,9 @@ func (s *gmlScanner) readByte() (byte, bool) {
 	return b, err == nil && s.err == nil
 }
 
-// readUntil gathers text up to one of the stops, which it leaves unread. It returns false if there is none.
+// readUntil adds to the text up to one of the stops, which it leaves unread. It returns false if there is none.
 func (s *gmlScanner) readUntil(stops string) bool {
-	for s.text = s.text[:0]; len(s.text) <= source.MaxLine; {
+	for len(s.text) <= source.MaxLine {
 		b, ok := s.readByte()
 		if !ok {
 			return false
@@ -64,15 +64,28 @@ func (s *gmlScanner) readUntil(stops string) bool {
 	return false
 }
 
+// noBreakSpace is what a space becomes in text pasted from a web page.
+const noBreakSpace = "\u00a0"
+
+// skip consumes the next byte if it is b.
+func (s *gmlScanner) skip(b byte) bool {
+	if ahead, _ := s.in.Peek(1); len(ahead) == 0 || ahead[0] != b {
+		return false
+	}
+	_, ok := s.readByte()
+	return ok
+}
+
 func (s *gmlScanner) next() gmlToken {
 	for {
 		b, ok := s.readByte()
-		switch {
+		switch s.text = s.text[:0]; {
 		case !ok:
 			return gmlEnd
 		case b == '\n':
 			s.line++
 		case b == ' ' || b == '\t' || b == '\r':
+		case b == noBreakSpace[0] && s.skip(noBreakSpace[1]):
 		case b == '#':
 			s.readUntil("\n")
 		case b == '[':
@@ -90,8 +103,8 @@ func (s *gmlScanner) next() gmlToken {
 			}
 			return gmlString
 		default:
-			_ = s.in.UnreadByte() // cannot fail after a read
-			s.readUntil(" \t\r\n[]\"")
+			s.text = append(s.text, b)
+			s.readUntil(" \t\r\n[]\"" + noBreakSpace[:1])
 			return gmlWord
 		}
 	}
@@ -124,7 +137,7 @@ func (s *gmlScanner) list(end gmlToken, scalar func(key string), nested func(key
 	}
 }
 
-func isKeyStart(b byte) bool { return b == '_' || b >= 0x80 || (b|0x20 >= 'a' && b|0x20 <= 'z') }
+func isKeyStart(b byte) bool { return b == '_' || (b|0x20 >= 'a' && b|0x20 <= 'z') }
 
 // skipList counts brackets, so that no depth of nesting can exhaust the stack.
 func (s *gmlScanner) skipList() {

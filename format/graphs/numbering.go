@@ -100,11 +100,11 @@ func (r *ranking) fillSparse(columns [][]int32) (numbers []int32) {
 	return numbers
 }
 
-// wholeNumber returns the code of a name such as "7.0" or "7.000e+00", which is how pandas, NumPy
+// wholeNumber returns the code of a name such as "7.0" or "7E+00", which is how pandas, NumPy
 // and spreadsheets write 7 in a column of floats.
 func wholeNumber(name string) (code int32, ok bool) {
 	value, err := strconv.ParseFloat(name, 64)
-	if err != nil || !strings.Contains(name, ".") {
+	if err != nil || !strings.ContainsAny(name[min(1, len(name)):], ".+") {
 		return 0, false
 	}
 	return numberCode(strconv.FormatFloat(value, 'f', -1, 64))

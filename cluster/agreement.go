@@ -27,7 +27,7 @@ func Compare(a, b []int32) (Agreement, error) {
 	pairsA, entropyA := census(len(a), func(i int) uint64 { return uint64(a[i]) })
 	pairsB, entropyB := census(len(a), func(i int) uint64 { return uint64(b[i]) })
 	pairsBoth, entropyBoth := census(len(a), func(i int) uint64 { return uint64(a[i])<<32 | uint64(uint32(b[i])) })
-	if pairsBoth == pairsA && pairsBoth == pairsB {
+	if pairsBoth == max(pairsA, pairsB) {
 		return Agreement{ARI: 1, NMI: 1, Items: len(a)}, nil
 	}
 	expected := float64(pairsA) * float64(pairsB) / float64(pairs(len(a)))

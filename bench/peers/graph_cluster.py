@@ -15,7 +15,9 @@ def read_adjacency(path: str) -> sparse.csr_matrix:
     edges = pd.read_csv(path, sep=" ", header=None, dtype=np.int32).to_numpy()
     edges = edges[edges[:, 0] != edges[:, 1]]
     n = int(edges.max()) + 1
-    listed = sparse.csr_matrix((np.ones(len(edges)), (edges[:, 0], edges[:, 1])), shape=(n, n))
+    listed = sparse.csr_matrix(
+        (np.ones(len(edges)), (edges[:, 0], edges[:, 1])), shape=(n, n)
+    )
     adjacency = listed + listed.T
     adjacency.data[:] = 1
     return adjacency
@@ -26,7 +28,13 @@ def by_sklearn(adjacency: sparse.csr_matrix, k: int) -> NDArray[np.intp]:
     from sklearn.cluster import spectral_clustering
 
     return np.asarray(
-        spectral_clustering(adjacency, n_clusters=k, eigen_solver="lobpcg", assign_labels="cluster_qr", random_state=0)
+        spectral_clustering(
+            adjacency,
+            n_clusters=k,
+            eigen_solver="lobpcg",
+            assign_labels="cluster_qr",
+            random_state=0,
+        )
     )
 
 

@@ -45,7 +45,23 @@ func (r *reader) readEdgeList(format string) (listing, error) {
 		return listing{}, err
 	}
 	r.notices = append(r.notices, t.Notices...)
+	if s.firstEdgeCouldBeHeader() {
+		return listing{}, r.src.Errorf(0, "the first row joins %s and %s, which no other row has; give --header if it names the columns, or --no-header",
+			escape.Quote(s.dictionary.texts[0]), escape.Quote(s.dictionary.texts[1]))
+	}
 	return s.finish(), nil
+}
+
+// firstEdgeCouldBeHeader reports whether a table with no recognised header starts with two words
+// that never come again, though its other names do.
+func (s *edgeScan) firstEdgeCouldBeHeader() bool {
+	from, to, t := s.edges.From, s.edges.To, s.table
+	if s.Table.Header != table.HeaderAuto || t.HasHeader || t.Delimiter() == table.Blanks || s.weight != noColumn ||
+		len(from) < 4 || from[0] != ^0 || to[0] != ^1 || len(s.dictionary.texts) > len(from)+2 {
+		return false
+	}
+	isFirst := func(code int32) bool { return code == ^0 || code == ^1 }
+	return !table.LooksNumeric(s.dictionary.texts[0]) && !slices.ContainsFunc(from[1:], isFirst) && !slices.ContainsFunc(to[1:], isFirst)
 }
 
 func (r *reader) openEdgeList(format string) (t *table.Table, networkx bool, err error) {

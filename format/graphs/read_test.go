@@ -66,7 +66,7 @@ func scipyArchive() string {
 	add := func(name, kind, shape string, data []byte) {
 		header := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }\n", kind, shape)
 		file, _ := w.Create(name + ".npy")
-		file.Write(slices.Concat([]byte("\x93NUMPY\x01\x00"), []byte{byte(len(header)), 0}, []byte(header), data))
+		_, _ = file.Write(slices.Concat([]byte("\x93NUMPY\x01\x00"), []byte{byte(len(header)), 0}, []byte(header), data))
 	}
 	add("format", "|S3", "", []byte("csr"))
 	for name, values := range map[string][]int32{"shape": {3, 3}, "indptr": {0, 1, 2, 2}, "indices": {1, 0}, "data": {4, 4}} {
@@ -80,6 +80,7 @@ func scipyArchive() string {
 const (
 	banner    = "%%MatrixMarket matrix "
 	twoNodes  = "graph [ node [ id 1 ] node [ id 2 ]\n"
+	unusual   = "author,editor\na,b\nb,c\nc,a\n"
 	timestamp = "1 2 1700000000\n2 3 1700000500\n"
 )
 
@@ -102,6 +103,8 @@ var goodFiles = []fileCase{
 	{"floats beside integers", "g.csv", "source,target\n1,2.0\n2,3.0\n", plain, "1-2 2-3"},
 	{"exponents beside integers", "g.txt", "1E+00 2\n2E+00 3\n", plain, "1-2 2-3"},
 	{"NA among words", "g.csv", "source,target\nEU,NA\n", plain, "EU-NA"},
+	{"an unusual first edge", "g.csv", unusual, graphs.Options{Table: table.Options{Header: table.HeaderAbsent}}, "author-editor a-b a-c b-c"},
+	{"words with no header", "g.csv", "a,b\nb,c\nc,a\nc,d\n", plain, "a-b a-c b-c c-d"},
 	{"versions are text", "g.csv", "source,target\n1,1.0\n1.0,1.5\n", plain, "1-1.0 1.0-1.5"},
 	{"twice and reversed", "g.txt", "1 2\n1 2\n2 1\n", plain, "1-2"},
 	{"a self-loop leaves its vertex", "g.txt", "1 2\n3 3\n", plain, "1-2 3"},
@@ -167,6 +170,7 @@ var badFiles = []fileCase{
 	{"an empty end", "g.csv", "source,target\na,b\nc,\n", plain, "line 3: one end"},
 	{"NA among numbers", "g.csv", "source,target\n1,2\n2,3\n3,NA\n", plain, "line 4: one end of the edge is missing"},
 	{"joined files", "g.csv", "from,to\n1,2\n2,3\nfrom,to\n3,4\n", plain, "line 4: the header comes again"},
+	{"a header of unusual words", "g.csv", unusual, plain, `joins "author" and "editor", which no other row has`},
 	{"ragged", "g.txt", "1 2\n2 3\n3 4 5\n", plain, "line 3"},
 	{"a misspelt column", "g.csv", "source,target\na,b\n", graphs.Options{Source: "source", Weight: "wieght"}, `"source", "target"`},
 	{"one column twice", "g.txt", "1 2\n", graphs.Options{Source: "1", Target: "1"}, "named twice"},

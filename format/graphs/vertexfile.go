@@ -172,7 +172,11 @@ func (f *vertexFile) readJSONLines() error {
 
 func (f *vertexFile) readTable() error {
 	options := f.Table
-	options.Comments = "#%"
+	for _, mark := range []string{"#", "%"} {
+		if !slices.ContainsFunc(f.network.Names.texts, func(name string) bool { return strings.HasPrefix(name, mark) }) {
+			options.Comments += mark
+		}
+	}
 	if f.Column != "" {
 		options.Wanted = []string{f.Column}
 	}

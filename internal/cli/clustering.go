@@ -77,7 +77,7 @@ func clusterTable(c cluster.Clustering, names []string) report.Table {
 
 func addChoice(answer *report.Answer, c cluster.Clustering) {
 	if c.Choice.Clear() {
-		answer.Say("k = %d has the clearest gap of any k up to %d.", c.K, c.Choice.MaxK)
+		answer.Say("There is a clear gap after k = %d; every k up to %d was considered.", c.K, c.Choice.MaxK)
 	} else {
 		answer.Say("There is no clear gap for any k up to %d, so k = %d is a guess; -k sets it.", c.Choice.MaxK, c.K)
 	}

@@ -37,8 +37,8 @@ const (
 	firstMaxK = 20
 	// searchEps is enough to see a gap, and spares converging into the dense part of a spectrum.
 	searchEps = 0.1
-	// The search widens only while vertices × k² stays below this.
-	searchWork = 1.2e8
+	// The search widens only while vertices × k² stays below these.
+	searchWork, promisingWork = 4e7, 2.5e9
 )
 
 // chooseK sets K, the choice, and the spectrum that it rests on.
@@ -53,7 +53,14 @@ func (j *job) chooseK(ctx context.Context) error {
 		}
 		return nil
 	}
-	for _, most := range j.searchLimits() {
+	limits := []int{firstMaxK, 50, 100}
+	if j.MaxK != 0 {
+		limits = []int{j.MaxK}
+	}
+	for i, most := range limits {
+		if i > 0 && !j.affords(most) && !j.promises(most) {
+			break
+		}
 		// Clusters of one vertex say nothing.
 		choice, err := j.rankUpTo(ctx, min(most, max(2, n/2)))
 		if err != nil {
@@ -73,18 +80,12 @@ func (j *job) chooseK(ctx context.Context) error {
 	return nil
 }
 
-// searchLimits returns the largest k of each search in turn.
-func (j *job) searchLimits() []int {
-	if j.MaxK != 0 {
-		return []int{j.MaxK}
-	}
-	limits := []int{firstMaxK}
-	for _, most := range []int{50, 100} {
-		if j.affords(most) {
-			limits = append(limits, most)
-		}
-	}
-	return limits
+// promises reports whether a graph not too large for k eigenvectors seems to have more clusters than
+// the spectrum so far can show: its eigenvalues are level, and well below those of a random graph.
+func (j *job) promises(k int) bool {
+	n, values := float64(j.g.Vertices()), j.spectrum.Values
+	last, random := values[len(values)-1].Value, 1-2/math.Sqrt(2*float64(j.g.Edges())/n)
+	return n*float64(k*k) <= promisingWork && last < 2*values[1].Value && last < 0.8*random
 }
 
 // affords reports whether k eigenvectors that nobody asked for are cheap enough to find.

@@ -36,8 +36,8 @@ const (
 type GraphOptions struct {
 	// K is the number of clusters. Zero chooses it from the gaps between eigenvalues.
 	K int
-	// MaxK is the largest K that may be chosen. Zero means 20, or up to 100 on a small graph
-	// that has no clear gap before.
+	// MaxK is the largest K that may be chosen. Zero means 20, or up to 100 if there is no clear
+	// gap before and the graph is small or seems to have more clusters.
 	MaxK int
 	// Method is Auto if empty.
 	Method Method
@@ -68,6 +68,7 @@ func Graph(ctx context.Context, g *graph.Graph, options GraphOptions) (Clusterin
 	if err != nil {
 		return Clustering{}, err
 	}
+	fillClusters(labels, j.K)
 	numberBySize(labels, j.K)
 	c, err := Certify(j.g, labels, j.spectrum.Values)
 	if err != nil {
@@ -169,6 +170,22 @@ func (j *job) notices() (notices []string) {
 		notices = append(notices, fmt.Sprintf("no gap between eigenvalues is clear for k up to %d, so k = %d is a guess", j.choice.MaxK, j.K))
 	}
 	return notices
+}
+
+// fillClusters gives each empty cluster a vertex that another can spare. K-means leaves one empty
+// only where weights are so far apart that rounding makes points coincide.
+func fillClusters(labels []int32, k int) {
+	sizes := make([]int, k)
+	for _, label := range labels {
+		sizes[label]++
+	}
+	for v, empty := 0, slices.Index(sizes, 0); empty >= 0; v++ {
+		if sizes[labels[v]] > 1 {
+			sizes[labels[v]]--
+			labels[v], sizes[empty] = int32(empty), 1
+			empty = slices.Index(sizes, 0)
+		}
+	}
 }
 
 // numberBySize renames the labels 0..k − 1 from the largest cluster down, and on a tie by first vertex.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -136,6 +137,16 @@ func TestNoClusterSpansTwoComponents(t *testing.T) {
 		c := clustered(t, g, cluster.GraphOptions{K: k})
 		if last := c.Labels[48]; c.K != k || (last >= 0 && slices.Contains(c.Labels[:45], last)) || (k == 4 && ari(t, c.Labels, truth) != 1) {
 			t.Errorf("k = %d: %v", k, c.Labels)
+		}
+	}
+}
+
+func TestThereAreKClustersHoweverFarApartTheWeights(t *testing.T) {
+	r := rand.New(rand.NewPCG(21, 22))
+	for trial := range 20 {
+		g, _ := randomWeighted(t, r, 12, 24).LargestComponent()
+		if k := g.Vertices() - 1; clustered(t, g, cluster.GraphOptions{K: k, Method: methods[trial%2]}).K != k {
+			t.Errorf("trial %d has fewer than %d clusters", trial, k)
 		}
 	}
 }

@@ -41,7 +41,7 @@ get cluster -1.`,
   circa cluster graph -k 4 --method plain --trace mesh.graph`,
 	}
 	positiveFlag(cmd, &options.K, "clusters", "k", "number of clusters (default: chosen from the eigenvalues)")
-	positiveFlag(cmd, &options.MaxK, "max-k", "", "the largest k to consider without -k (default: 20, or up to 100 on a small graph)")
+	positiveFlag(cmd, &options.MaxK, "max-k", "", "the largest k to consider without -k (default: 20, or up to 100 where that is cheap or promising)")
 	cmd.MarkFlagsMutuallyExclusive("clusters", "max-k")
 	outputFlag(cmd, &output, "output", "o", "write each vertex's cluster to this `file`", tableFormats...)
 	choiceFlag(cmd, &options.Method, "method", "the algorithm", cluster.Auto, cluster.Plain)

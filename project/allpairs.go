@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	tileRows = 192
+	tileRows = 320
 	// A squared distance below this share of the two squared lengths is lost in their
 	// inner product, and is found again from differences.
 	closeShare = 1e-6
@@ -22,8 +22,8 @@ const (
 // cloud gives the squared distances within a set of rows through inner products.
 type cloud struct {
 	rows matrix.Matrix
-	// Dense rows are taken about their mean, and sparse ones are also held by columns.
-	mean    []float64
+	// Dense rows are taken about a centre, and sparse ones are also held by columns.
+	centre  []float64
 	columns matrix.Sparse[float64]
 	squares []float64
 }
@@ -40,42 +40,42 @@ func newCloud(rows matrix.Matrix) *cloud {
 		}
 		return c
 	}
-	c.mean = columnMeans(rows)
+	c.centre = medianRow(rows, n/medianRows+1).Data
 	row := make([]float64, cols)
 	for i := range n {
-		loadRow(row, rows, i, c.mean)
+		loadRow(row, rows, i, c.centre)
 		c.squares[i] = kernel.Dot(row, row)
 	}
 	return c
 }
 
-func columnMeans(rows matrix.Matrix) []float64 {
+// firstCopies returns for each row an earlier one that equals it, or itself, so that repeats
+// need no measuring. Rows that it fails to match are only slower to measure.
+func firstCopies(rows matrix.Matrix) []int {
 	n, cols := rows.Dims()
-	mean := matrix.NewDense[float64](cols, 1)
-	weights := matrix.Dense[float64]{Rows: n, Cols: 1, Stride: 1, Data: slices.Repeat([]float64{1 / float64(n)}, n)}
-	transposeTimes(mean, rows, nil, weights)
-	return mean.Data
-}
-
-// transposeTimes sets dst to (rows − shift)ᵀ·x. Sparse rows are not shifted.
-func transposeTimes(dst matrix.Dense[float64], rows matrix.Matrix, shift []float64, x matrix.Dense[float64]) {
-	switch rows := rows.(type) {
-	case matrix.Dense[float32]:
-		matrix.Gemm(1, rows.Less(shift).T(), x.AsIs(), 0, dst)
-	case matrix.Dense[float64]:
-		matrix.Gemm(1, rows.Less(shift).T(), x.AsIs(), 0, dst)
-	default:
-		matrix.MulSparseT(dst, matrix.AsSparse(rows), x)
+	keys, weights := matrix.NewDense[float64](n, 1), matrix.NewDense[float64](cols, 1)
+	for j := range cols {
+		weights.Data[j] = float64(mix(uint64(j+1))) / (1 << 64)
 	}
+	multiply(keys, rows, nil, weights)
+	copies, seen := make([]int, n), map[float64]int{}
+	for i, key := range keys.Data {
+		first, ok := seen[key]
+		if !ok || distance(rows, first, rows, i) > 0 {
+			first, seen[key] = i, i
+		}
+		copies[i] = first
+	}
+	return copies
 }
 
 // products sets dst(i, j) to the inner product of rows top + i and left + j.
 func (c *cloud) products(dst matrix.Dense[float64], top, left int) {
 	switch rows := c.rows.(type) {
 	case matrix.Dense[float32]:
-		denseProducts(dst, rows, c.mean, top, left)
+		denseProducts(dst, rows, c.centre, top, left)
 	case matrix.Dense[float64]:
-		denseProducts(dst, rows, c.mean, top, left)
+		denseProducts(dst, rows, c.centre, top, left)
 	case matrix.Sparse[float64]:
 		for i := range dst.Rows {
 			out := dst.Row(i)
@@ -92,9 +92,9 @@ func (c *cloud) products(dst matrix.Dense[float64], top, left int) {
 	}
 }
 
-func denseProducts[T matrix.Float](dst matrix.Dense[float64], rows matrix.Dense[T], mean []float64, top, left int) {
+func denseProducts[T matrix.Float](dst matrix.Dense[float64], rows matrix.Dense[T], centre []float64, top, left int) {
 	a, b := rows.Slice(top, top+dst.Rows, 0, rows.Cols), rows.Slice(left, left+dst.Cols, 0, rows.Cols)
-	matrix.GemmSerial(1, a.Less(mean), b.Less(mean).T(), 0, dst)
+	matrix.GemmSerial(1, a.Less(centre), b.Less(centre).T(), 0, dst)
 }
 
 // squaredDistance reports false if the inner product cannot be trusted to give it.
@@ -113,7 +113,7 @@ type tile struct {
 
 func measureAll(ctx context.Context, before, after matrix.Matrix, total *tally) error {
 	n, _ := before.Dims()
-	from, to := newCloud(before), newCloud(after)
+	from, to, copies := newCloud(before), newCloud(after), firstCopies(before)
 	top, left, eps, side := 0, 0, total.Eps, min(tileRows, n)
 	return parallel.Pipeline[*tile]{
 		NewSlot: func() *tile {
@@ -130,7 +130,7 @@ func measureAll(ctx context.Context, before, after matrix.Matrix, total *tally) 
 			return nil
 		},
 		Work: func(t *tile) error {
-			t.measure(from, to)
+			t.measure(from, to, copies)
 			return nil
 		},
 		Emit: func(t *tile) error {
@@ -140,7 +140,7 @@ func measureAll(ctx context.Context, before, after matrix.Matrix, total *tally) 
 	}.Run(ctx)
 }
 
-func (t *tile) measure(from, to *cloud) {
+func (t *tile) measure(from, to *cloud, copies []int) {
 	n := len(from.squares)
 	height, width := min(tileRows, n-t.top), min(tileRows, n-t.left)
 	from.products(t.before.Slice(0, height, 0, width), t.top, t.left)
@@ -150,9 +150,12 @@ func (t *tile) measure(from, to *cloud) {
 		for j := max(t.left, i+1); j < t.left+width; j++ {
 			original, clearBefore := from.squaredDistance(i, j, before[j-t.left])
 			mapped, clearAfter := to.squaredDistance(i, j, after[j-t.left])
-			if clearBefore && clearAfter {
+			switch {
+			case clearBefore && clearAfter:
 				t.tally.add(i, j, math.Sqrt(mapped/original))
-			} else {
+			case copies[i] == copies[j]:
+				t.tally.Identical++
+			default:
 				t.tally.addExactly(located{i, from.rows, to.rows, i}, located{j, from.rows, to.rows, j})
 			}
 		}

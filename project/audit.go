@@ -68,7 +68,12 @@ func Measure(ctx context.Context, before, after matrix.Matrix, options AuditOpti
 	if !(options.Eps >= 0) {
 		return audit, fmt.Errorf("eps is %v; it cannot be negative", options.Eps)
 	}
-	a := auditor{AuditOptions: options, effort: thorough, expected: n}
+	return measure(ctx, before, after, options, thorough)
+}
+
+func measure(ctx context.Context, before, after matrix.Matrix, options AuditOptions, spend effort) (audit Audit, err error) {
+	a := auditor{AuditOptions: options, effort: spend}
+	a.expected, _ = before.Dims()
 	if err := a.add(before, after); err != nil {
 		return audit, err
 	}
@@ -86,6 +91,7 @@ type effort struct {
 
 var (
 	spotCheck = effort{work: 2.5e9, allBytes: 32e6, sampleBytes: 32e6, samplePairs: 500}
+	comparing = effort{work: 5e10, allBytes: 500e6, sampleBytes: 250e6, samplePairs: 50_000}
 	thorough  = effort{work: 5e11, allBytes: 500e6, sampleBytes: 250e6, samplePairs: 50_000}
 )
 
@@ -117,7 +123,7 @@ func (a *auditor) add(before, after matrix.Matrix) error {
 
 // start judges the costs by the first block.
 func (a *auditor) start(before, after matrix.Matrix) {
-	const pairOverhead, sparseSlowdown, leastPairs = 200, 8, 30
+	const pairOverhead, sparseSlowdown, leastPairs = 400, 8, 30
 	a.pairWork = pairOverhead
 	for _, m := range []matrix.Matrix{before, after} {
 		in := inputOf(m)

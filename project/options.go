@@ -157,7 +157,7 @@ func fastest(in Input, k int) Method {
 
 // worthOrthogonalising is false when that would take many seconds or gigabytes, to save few dimensions.
 func worthOrthogonalising(cols, k int) bool {
-	const mostWork, mostCells, smallSaving = 3e11, 1 << 27, 16
+	const mostWork, mostCells, smallSaving = 5e10, 1 << 27, 16
 	cells := float64(cols) * float64(k)
 	return cols < smallSaving*k || (cells*float64(k) <= mostWork && cells <= mostCells)
 }

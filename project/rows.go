@@ -83,12 +83,20 @@ func squaredDistance(a matrix.Matrix, i int, b matrix.Matrix, j int, scale float
 	return sparseSquares(asSparse(a.RowRange(i, i+1)), 0, asSparse(b.RowRange(j, j+1)), 0, scale)
 }
 
-func denseSquares[T matrix.Float](x, y []T, scale float64) (sum float64) {
-	for p, v := range x {
-		difference := (float64(v) - float64(y[p])) * scale
-		sum += difference * difference
+// denseSquares keeps two sums, so that neither waits on the other.
+func denseSquares[T matrix.Float](x, y []T, scale float64) float64 {
+	square := func(a, b T) float64 {
+		difference := (float64(a) - float64(b)) * scale
+		return difference * difference
 	}
-	return sum
+	var even, odd float64
+	for ; len(x) > 1 && len(y) > 1; x, y = x[2:], y[2:] {
+		even, odd = even+square(x[0], y[0]), odd+square(x[1], y[1])
+	}
+	if len(x) > 0 {
+		even += square(x[0], y[0])
+	}
+	return even + odd
 }
 
 func sparseSquares(a matrix.Sparse[float64], i int, b matrix.Sparse[float64], j int, scale float64) (sum float64) {
@@ -116,20 +124,14 @@ func norm(m matrix.Matrix, i int) float64 {
 // referenceRow returns a row to subtract from dense data that lies far from the origin for its spread,
 // where rounding would swamp the distances. It is nil for other data, whose map then stays linear.
 func referenceRow(first matrix.Matrix, single bool) []float64 {
-	const mostRows, farInSingle, farInDouble = 15, 1 << 5, 1 << 20
-	n, cols := first.Dims()
+	const farInSingle, farInDouble = 1 << 5, 1 << 20
 	if matrix.IsSparse(first) {
 		return nil
 	}
-	rows, centre := matrix.AsDense(first.RowRange(0, min(n, mostRows))), matrix.NewDense[float64](1, cols)
-	values := make([]float64, rows.Rows)
-	for j := range cols {
-		for i := range values {
-			values[i] = rows.At(i, j)
-		}
-		centre.Data[j] = median(values)
-	}
-	spreads := values[:0]
+	n, _ := first.Dims()
+	rows := matrix.AsDense(first.RowRange(0, min(n, medianRows)))
+	centre := medianRow(rows, 1)
+	var spreads []float64
 	for i := range rows.Rows {
 		if d := distance(rows, i, centre, 0); d > 0 {
 			spreads = append(spreads, d)
@@ -143,6 +145,26 @@ func referenceRow(first matrix.Matrix, single bool) []float64 {
 		return centre.Data
 	}
 	return nil
+}
+
+// medianRows is enough for a centre that no outlier moves.
+const medianRows = 15
+
+// medianRow returns each column's median over every step-th row.
+func medianRow(m matrix.Matrix, step int) matrix.Dense[float64] {
+	n, cols := m.Dims()
+	var chosen [][]float64
+	for i := 0; i < n; i += step {
+		chosen = append(chosen, matrix.AsDense(m.RowRange(i, i+1)).Row(0))
+	}
+	centre, values := matrix.NewDense[float64](1, cols), make([]float64, len(chosen))
+	for j := range cols {
+		for i, row := range chosen {
+			values[i] = row[j]
+		}
+		centre.Data[j] = median(values)
+	}
+	return centre
 }
 
 // median sorts x.

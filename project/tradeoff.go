@@ -65,7 +65,7 @@ func Tradeoff(ctx context.Context, data matrix.Matrix, options TradeoffOptions) 
 	if err != nil {
 		return Comparison{}, err
 	}
-	c.Method = stream.model.method
+	c.Method, options.Confidence = stream.model.method, stream.options.Confidence
 	var fit svd.Result
 	c.SVD, _, err = reduce(ctx, data, options, func() (_ matrix.Matrix, err error) {
 		if fit, err = svd.Decompose(ctx, data, svd.Options{K: c.K, Center: true, Seed: options.Seed}); err != nil {
@@ -95,7 +95,8 @@ func reduce(ctx context.Context, data matrix.Matrix, options TradeoffOptions, me
 		return r, nil, err
 	}
 	r.Time = time.Since(start)
-	r.Audit, err = Measure(ctx, data, points, AuditOptions{Confidence: options.Confidence, Seed: options.Seed})
+	// In one precision the two audits cost the same, and so take the same pairs.
+	r.Audit, err = measure(ctx, data, matrix.AsDense(points), AuditOptions{Confidence: options.Confidence, Seed: options.Seed}, comparing)
 	return r, points, err
 }
 
@@ -115,4 +116,16 @@ func recoverable(data, points matrix.Matrix, fit svd.Result, seed uint64) float6
 	transposeTimes(loadings, data, fit.Model.Mean(), basis)
 	kernel.Scale(1/fit.Values[0].Value, loadings.Data)
 	return min(kernel.Dot(loadings.Data, loadings.Data)*fit.Shares[0], 1)
+}
+
+// transposeTimes sets dst to (rows − shift)ᵀ·x. Sparse rows are not shifted.
+func transposeTimes(dst matrix.Dense[float64], rows matrix.Matrix, shift []float64, x matrix.Dense[float64]) {
+	switch rows := rows.(type) {
+	case matrix.Dense[float32]:
+		matrix.Gemm(1, rows.Less(shift).T(), x.AsIs(), 0, dst)
+	case matrix.Dense[float64]:
+		matrix.Gemm(1, rows.Less(shift).T(), x.AsIs(), 0, dst)
+	default:
+		matrix.MulSparseT(dst, matrix.AsSparse(rows), x)
+	}
 }

@@ -4,7 +4,7 @@
 // # Guarantee
 //
 // Every singular value comes with an interval, by default at most 1e-5 of the value wide. One that
-// rounding hides, below about 1e-8 of the matrix's Frobenius norm, gets a wider interval, which is
+// rounding hides, below 1e-9 to 1e-6 of the Frobenius norm as the size grows, gets a wider interval, which is
 // still true, and a notice. A large offset costs a centred analysis nothing.
 //
 // # Routes and cost

@@ -2,6 +2,7 @@ package matrices
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+	"github.com/circa/circa/format/npy"
 	"github.com/circa/circa/format/source"
 	"github.com/circa/circa/progress"
 )
@@ -103,7 +105,7 @@ func (p *parquetTable) findColumns() error {
 // isNumeric is false for dates and times, although they are stored as integers.
 func (l *parquetLeaf) isNumeric() bool {
 	switch l.logical.(type) {
-	case *format.IntType, *format.DecimalType:
+	case *format.IntType, *format.DecimalType, *format.Float16Type:
 		return true
 	case nil:
 		return !slices.Contains([]parquet.Kind{parquet.ByteArray, parquet.FixedLenByteArray, parquet.Int96}, l.kind.Kind())
@@ -200,7 +202,10 @@ func (l *parquetLeaf) number(v parquet.Value) (x float64) {
 	case v.Kind() == parquet.Boolean:
 		return float64(v.Byte())
 	}
+	_, half := l.logical.(*format.Float16Type)
 	switch unsigned := l.unsigned(); {
+	case half && len(v.ByteArray()) == 2:
+		x = float64(npy.Float16(binary.LittleEndian.Uint16(v.ByteArray())))
 	case v.Kind() == parquet.Int32 && unsigned:
 		x = float64(v.Uint32())
 	case v.Kind() == parquet.Int32:
@@ -242,7 +247,7 @@ func (l *parquetLeaf) format(v parquet.Value) string {
 	if l.unsigned() && v.Kind() == parquet.Int64 {
 		return strconv.FormatUint(v.Uint64(), 10)
 	}
-	if l.unsigned() || v.Kind() == parquet.Double {
+	if !l.text && v.Kind() != parquet.Int64 && v.Kind() != parquet.Float {
 		return strconv.FormatFloat(l.number(v), 'f', -1, 64)
 	}
 	if text, err := parquet.String().Type().ConvertValue(v, l.kind); err == nil {

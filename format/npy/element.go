@@ -101,7 +101,7 @@ func decode[T number](dst []T, e element, data []byte) {
 	switch e.swapped = false; e {
 	case element{kind: 'f', size: 2}:
 		for i, bits := range view[uint16](data) {
-			dst[i] = T(halfFloat(bits))
+			dst[i] = T(Float16(bits))
 		}
 	case element{kind: 'b', size: 1}:
 		for i, b := range data {
@@ -144,8 +144,9 @@ func swapBytes(data []byte, size int) []byte {
 	return swapped
 }
 
-// halfFloat moves the bits into a float32 and corrects the exponent's bias, which also normalises subnormals.
-func halfFloat(bits uint16) float32 {
+// Float16 returns the value of a half-precision float.
+func Float16(bits uint16) float32 {
+	// The product corrects the exponent's bias, and normalises subnormals.
 	wide := uint32(bits&0x8000)<<16 | uint32(bits&0x7fff)<<13
 	if bits&0x7c00 == 0x7c00 {
 		wide |= 0x7f800000

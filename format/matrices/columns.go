@@ -17,7 +17,11 @@ import (
 const labelColumn = -1
 
 // selection holds indexes into an input's columns.
-type selection struct{ values, kept []int }
+type selection struct {
+	values, kept []int
+	// text are those that were left out for holding no numbers.
+	text []int
+}
 
 // takesAll reports whether the values are the input's cols columns, in their order.
 func (s selection) takesAll(cols int) bool { return len(s.values) == cols && slices.IsSorted(s.values) }
@@ -60,7 +64,7 @@ func (c chooser) choose(options Options, want Schema) (s selection, err error) {
 	if s.kept, err = c.resolve(options.Keep); err != nil {
 		return s, err
 	}
-	if s.values, err = c.pick(options, s.kept, want.Names); err != nil {
+	if s.values, s.text, err = c.pick(options, s.kept, want.Names); err != nil {
 		return s, err
 	}
 	switch {
@@ -78,24 +82,23 @@ func (c chooser) choose(options Options, want Schema) (s selection, err error) {
 }
 
 // pick returns the columns that the options ask for, or else those that hold measurements or are needed.
-func (c chooser) pick(options Options, kept []int, needed []string) ([]int, error) {
-	values, err := c.resolve(options.Columns)
-	if err != nil {
-		return nil, err
+func (c chooser) pick(options Options, kept []int, needed []string) (values, text []int, err error) {
+	if values, err = c.resolve(options.Columns); err != nil {
+		return nil, nil, err
 	}
 	dropped, err := c.resolve(options.Drop)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	isDropped, isKept := setOf(dropped), setOf(kept)
 	if len(options.Columns) > 0 {
-		return slices.DeleteFunc(values, func(j int) bool { return isDropped[j] || j == labelColumn }), nil
+		return slices.DeleteFunc(values, func(j int) bool { return isDropped[j] || j == labelColumn }), nil, nil
 	}
 	isNeeded := map[string]bool{}
 	for _, name := range needed {
 		isNeeded[fold(name)] = true
 	}
-	var text, labels []int
+	var labels []int
 	for j := range c.Cols {
 		switch {
 		case isDropped[j]:
@@ -116,7 +119,7 @@ func (c chooser) pick(options Options, kept []int, needed []string) ([]int, erro
 	if len(labels) > 0 {
 		c.notef("left out as an index or label: %s; -c takes any column", c.list(labels))
 	}
-	return values, nil
+	return values, text, nil
 }
 
 var labelName = sync.OnceValue(func() *regexp.Regexp {

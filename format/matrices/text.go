@@ -19,6 +19,8 @@ type text struct {
 	src   *source.Source
 	table *table.Table
 	shape layout
+	// blank are the columns that were taken for text because they start empty.
+	blank []int
 }
 
 func openText(src *source.Source, format string, options Options) (part, error) {
@@ -35,16 +37,25 @@ func openText(src *source.Source, format string, options Options) (part, error) 
 	if len(t.Columns) == 0 {
 		return nil, src.Errorf(0, "has no rows")
 	}
+	if len(t.Sample) == 1 && !t.HasHeader && !slices.ContainsFunc(t.Sample[0], table.LooksNumeric) {
+		return nil, src.Errorf(0, "has one line of words, and no rows of numbers")
+	}
 	shape := layout{Schema: Schema{Cols: len(t.Columns)}, rows: -1}
 	if t.HasHeader {
 		shape.Names = t.Columns
 	} else if settings.Header == table.HeaderAuto && len(t.Sample) > 0 && slices.Equal(t.Sample[0], options.Match.Names) {
 		return nil, src.Errorf(0, "its first row could be numbers or the columns' names; give --header or --no-header")
 	}
-	for j := range t.Columns {
-		shape.text = append(shape.text, holdsText(t.Sample, j))
+	var blank []int
+	for j, name := range t.Columns {
+		// Such as a column for remarks. Whoever says what to do about missing values may mean this one.
+		isBlank := len(t.Sample) > 1 && !slices.ContainsFunc(t.Sample, func(row []string) bool { return row[j] != "" }) &&
+			(options.Missing == MissingIsError || name == "")
+		if shape.text = append(shape.text, isBlank || holdsText(t.Sample, j)); isBlank {
+			blank = append(blank, j)
+		}
 	}
-	return &text{src, t, shape}, nil
+	return &text{src: src, table: t, shape: shape, blank: blank}, nil
 }
 
 // commentMarks allows comments in CSV only if the file starts with one, since "#1" can be a row's name
@@ -101,25 +112,43 @@ func (t *text) notices() []string { return t.table.Notices }
 type parsedRows struct {
 	cells []float64
 	kept  [][]string
+	// totalLine is the line of the last row if that is labelled as a total, or else 0.
+	totalLine int
 }
 
 func (t *text) scan(_ context.Context, request request, visit func(Block) error) error {
-	blocks := batch{cols: len(request.values), size: request.blockRows, visit: visit}
+	blocks := withoutTotal{batch: batch{cols: len(request.values), size: request.blockRows, visit: visit}}
+	label := slices.Index(t.shape.text, true)
+	watched := slices.DeleteFunc(slices.Clone(t.blank), func(j int) bool {
+		_, leftOut := slices.BinarySearch(request.text, j)
+		return !leftOut
+	})
 	err := table.Scan(t.table, func() *parsedRows { return new(parsedRows) },
 		func(out *parsedRows, rows *table.Rows) error {
 			out.cells, out.kept = out.cells[:0], out.kept[:0]
 			for rows.Next() {
 				if err := t.parseRow(out, rows.Fields, request); err != nil {
 					rows.Reject(err)
+				} else if out.totalLine = 0; label >= 0 && isTotalLabel(rows.Fields[label]) {
+					out.totalLine = rows.Line
+				}
+				for _, j := range watched {
+					if len(rows.Fields[j]) > 0 && table.LooksNumeric(string(rows.Fields[j])) {
+						return rows.Errorf("%s has a number here, and is empty in the rows above; %s, or --drop leaves it out", t.shape.describe(j), missingAdvice)
+					}
 				}
 			}
 			return nil
 		},
-		func(out *parsedRows) error { return blocks.add(out.cells, out.kept) })
+		blocks.addRows)
 	if err != nil {
 		return err
 	}
-	return blocks.flush()
+	line, err := blocks.finish()
+	if line > 0 {
+		t.table.Notices = append(t.table.Notices, fmt.Sprintf("%s: line %d is the total of the rows above, and was left out", t.src.Name, line))
+	}
+	return err
 }
 
 func (t *text) parseRow(out *parsedRows, fields [][]byte, request request) error {

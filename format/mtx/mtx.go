@@ -59,7 +59,7 @@ func Read(src *source.Source) (*File, error) {
 	if size, known := src.Size(); known && count > float64(size) {
 		return nil, src.Errorf(line, "the header promises %.0f entries, more than %d bytes can hold", count, size)
 	}
-	if err := limit.Memory(44*count+8*float64(f.Rows), "the matrix"); err != nil {
+	if err := limit.Memory(44*count+16*float64(f.Rows+f.Cols), "the matrix"); err != nil {
 		return nil, src.Errorf(line, "%w", err)
 	}
 	if err := f.readEntries(src, int(count), line+1); err != nil {

@@ -39,7 +39,7 @@ func sparseOf[T matrix.Float](members map[string]member) (m matrix.Sparse[T], er
 	}
 	data := members["data"]
 	a := sparseArchive[T]{members, shape[0], shape[1], values[T](data.element, data.data)}
-	if err := limit.Memory(8*float64(a.rows+a.cols)+24*float64(len(a.data)), "the sparse matrix"); err != nil {
+	if err := limit.Memory(16*float64(a.rows+a.cols)+24*float64(len(a.data)), "the sparse matrix"); err != nil {
 		return m, err
 	}
 	// The name is ASCII, as bytes or as UTF-32.

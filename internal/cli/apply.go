@@ -124,12 +124,14 @@ func (r *run) readRowMap(path string) (m rowMap, err error) {
 func (r *run) writeMapped(path string, reader *matrices.Reader, m rowMap, rows int) (written int, err error) {
 	output := matrices.Output{Names: m.to, Kept: reader.KeptNames(), Rows: rows, Single: m.single(reader.Single())}
 	err = r.writeMatrix(path, output, func(w *matrices.Writer) error {
-		return reader.Each(r.ctx, func(b matrices.Block) error {
-			mapped, err := m.apply(b.Values)
-			if written += b.Rows(); err != nil {
+		return r.eachPart(reader, len(m.to), func(part matrix.Matrix, kept [][]string) error {
+			mapped, err := m.apply(part)
+			if err != nil {
 				return err
 			}
-			return w.Write(mapped, b.Kept)
+			count, _ := part.Dims()
+			written += count
+			return w.Write(mapped, kept)
 		})
 	})
 	return written, err

@@ -116,7 +116,9 @@ func (job *svdJob) summarise(r *run, summary *svd.Summary, reader *matrices.Read
 		job.options.K, job.options.Energy = summary.Question.K, summary.Question.Energy
 	}
 	if job.options.Center && !r.given("standardize") {
-		job.options.Standardize = summary.Question.Standardize
+		if job.options.Standardize = summary.Question.Standardize; job.options.Standardize {
+			r.notices = append(r.notices, "the columns were standardised, as when the first summary was saved; --standardize=false leaves them")
+		}
 	}
 	summary.Question = job.options
 	if job.summary != "" {

@@ -16,8 +16,9 @@ import (
 const (
 	// The centres get a few rounds of Lloyd's iteration on so many points for each.
 	trainingRounds, trainingPerCell = 3, 24
-	// A batch of queries ends with a cell once it has leastBatch, and at mostBatch in any case.
-	leastBatch, mostBatch = 96, 512
+	// A batch of queries ends with a cell once it has cellsPerBatch cells' worth, and at mostBatch in any case.
+	// The larger it is, the more of its queries share each pass over another cell.
+	cellsPerBatch, mostBatch = 4, 1024
 )
 
 // cells deals each point to the nearest of about √n centres. The wall between two cells is a
@@ -45,6 +46,7 @@ func newCells[T matrix.Float](ctx context.Context, points matrix.Dense[T], exact
 		}
 		c.moveCenters(c.deal(training, homes))
 	}
+	c.chainCenters()
 	all := upTo(points.Rows)
 	if c.home, err = c.nearestCenters(ctx, all); err != nil {
 		return nil, err
@@ -111,6 +113,17 @@ func (c *cells[T]) moveCenters(members [][]int32) {
 	})
 }
 
+// chainCenters puts after each centre the nearest that is left, so that the cells of a batch lie together.
+func (c *cells[T]) chainCenters() {
+	for cell := 1; cell < c.centers.Rows; cell++ {
+		nearest := nobody
+		for other := cell; other < c.centers.Rows; other++ {
+			nearest = min(nearest, newCandidate(squaredDistance(c.centers.Row(cell-1), c.centers.Row(other)), int32(other)))
+		}
+		swapRows(c.centers, cell, int(nearest.point()))
+	}
+}
+
 // wall bounds from below the distance from a point to a cell, given a bound on the squared distance to its centre.
 func (c *cells[T]) wall(point int32, cell int, toCenter float32) float64 {
 	home := c.home[point]
@@ -143,7 +156,7 @@ func (c *cells[T]) batches(queries []int32) (batches [][]int32) {
 	cell := func(turn int32) int32 { return c.home[queries[turn]].point() }
 	slices.SortFunc(turns, func(a, b int32) int { return cmp.Or(cmp.Compare(cell(a), cell(b)), cmp.Compare(a, b)) })
 	for start, end := 0, 1; start < len(turns); end++ {
-		if size := end - start; end == len(turns) || size == mostBatch || size >= leastBatch && cell(turns[end]) != cell(turns[end-1]) {
+		if size := end - start; end == len(turns) || size == mostBatch || size >= cellsPerBatch*c.centers.Rows && cell(turns[end]) != cell(turns[end-1]) {
 			batches, start = append(batches, turns[start:end]), end
 		}
 	}

@@ -100,7 +100,8 @@ func (t *tree) placeMedian(lo, hi, middle, axis int) {
 				j--
 			}
 			if i <= j {
-				t.swap(i, j)
+				t.order[i], t.order[j] = t.order[j], t.order[i]
+				swapRows(t.points, i, j)
 				i, j = i+1, j-1
 			}
 		}
@@ -115,9 +116,8 @@ func (t *tree) placeMedian(lo, hi, middle, axis int) {
 	}
 }
 
-func (t *tree) swap(i, j int) {
-	t.order[i], t.order[j] = t.order[j], t.order[i]
-	a, b := t.points.Row(i), t.points.Row(j)
+func swapRows[T matrix.Float](m matrix.Dense[T], i, j int) {
+	a, b := m.Row(i), m.Row(j)
 	for c := range a {
 		a[c], b[c] = b[c], a[c]
 	}

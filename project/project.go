@@ -16,8 +16,8 @@ type Result struct {
 	Points matrix.Matrix
 	Model  *Model
 	Rows   int
-	// Distortion is the Guarantee, unless there is none, the audit breaks it, or an audit was asked for.
-	// It is then exact if all pairs were measured. It is nil where a sample is all that is known.
+	// Distortion is exact if all pairs were measured, and either an audit was asked for or no guarantee stands.
+	// Otherwise it has the interval of the Guarantee, or is nil if there is none or a measured pair broke it.
 	Distortion *bound.Estimate
 	// Guarantee is what the map's theorem says of this many rows, or nil if it has none.
 	Guarantee *bound.Estimate
@@ -138,7 +138,10 @@ func (s *Stream) Finish(ctx context.Context) (r Result, err error) {
 	case r.Audit.AllPairs && (s.options.Audit || !holds):
 		r.Distortion = new(bound.Exactly(r.Audit.Worst))
 	case holds:
-		r.Distortion = r.Guarantee
+		r.Distortion = new(*r.Guarantee)
+		if r.Audit.AllPairs || r.Audit.Worst > r.Guarantee.Value {
+			r.Distortion.Value = r.Audit.Worst
+		}
 	}
 	r.Notices = s.notices(r, broken)
 	return r, nil

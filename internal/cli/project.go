@@ -134,7 +134,7 @@ func projectAnswer(result project.Result, options project.Options) *report.Answe
 	distortion := estimateOrNull(result.Distortion, "not bounded: only a sample of pairs was measured")
 	answer.Add("distortion", "worst distortion", distortion)
 	label := ""
-	if result.Guarantee != nil && result.Distortion != result.Guarantee {
+	if result.Guarantee != nil && (result.Distortion == nil || result.Distortion.Basis != result.Guarantee.Basis) {
 		label = "  guaranteed for this map"
 	}
 	answer.Add("guarantee", label, estimateOrNull(result.Guarantee, ""))
@@ -148,7 +148,8 @@ func projectAnswer(result project.Result, options project.Options) *report.Answe
 	if result.Distortion == nil {
 		known = fmt.Sprintf("the share of pairs distorted by more than %.3g is %s", result.Audit.Eps, report.Words(report.Estimate(result.Audit.Outside)))
 	}
-	answer.Headline = fmt.Sprintf("From %d columns to %d dimensions by the %s map, %s.", model.Cols(), model.Dims(), model.Method(), known)
+	answer.Headline = fmt.Sprintf("From %s columns to %s dimensions by the %s map, %s.",
+		report.Words(report.Int(model.Cols())), report.Words(report.Int(model.Dims())), model.Method(), known)
 	answer.Figures = projectFigures(result)
 	return answer
 }

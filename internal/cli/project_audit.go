@@ -39,8 +39,8 @@ func auditFields(a project.Audit) report.Object {
 		{Key: "all_pairs", Value: report.Bool(a.AllPairs)},
 		{Key: "pairs", Label: "pairs measured", Value: report.ShownAs(report.Int(a.Pairs), report.Text(pairsMeasured(a)))},
 		{Key: "identical", Label: identical, Value: report.Int(a.Identical)},
-		{Key: "typical", Label: "  mean distortion", Value: report.Number(a.Typical)},
-		{Key: "worst", Label: "  worst", Value: report.Number(a.Worst)},
+		{Key: "typical", Label: "  their mean distortion", Value: report.Number(a.Typical)},
+		{Key: "worst", Label: "  their worst", Value: report.Number(a.Worst)},
 		{Key: "worst_pair", Value: worstPair},
 		{Key: "least_ratio", Value: report.Number(a.Least)},
 		{Key: "greatest_ratio", Value: report.Number(a.Greatest)},
@@ -53,7 +53,7 @@ func projectFigures(result project.Result) func() []plot.Figure {
 	return func() []plot.Figure {
 		chart, caption := ratioHistogram(result.Audit), ""
 		if g := result.Guarantee; g != nil {
-			chart.Bands = []plot.Band{{Label: "guaranteed", Low: max(1-g.High, 0), High: 1 + g.High, Vertical: true}}
+			chart.Bands = []plot.Band{{Low: max(1-g.High, 0), High: 1 + g.High, Vertical: true}}
 			caption = " The shaded band is where the guarantee puts every pair."
 		}
 		return []plot.Figure{{Title: "Distortion of distances", Caption: ratioCaption(result.Audit) + caption, Chart: chart}}
@@ -73,7 +73,7 @@ func ratioHistogram(a project.Audit) plot.Histogram {
 	chart := plot.Histogram{
 		X: plot.Axis{Label: "ratio of distances"}, Y: plot.Axis{Label: "pairs", FromZero: true, Whole: true},
 		Edges: []float64{float64(first) * project.BinWidth},
-		Rules: []plot.Rule{{Label: "unchanged", At: 1, Vertical: true}},
+		Rules: []plot.Rule{{At: 1, Vertical: true}},
 	}
 	for left := first; left < end; left += width {
 		var count int64

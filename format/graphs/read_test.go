@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -195,7 +196,6 @@ var badFiles = []fileCase{
 	{"METIS from zero", "g.graph", "2 1\n1\n0\n", plain, "line 3: \"0\" is not a vertex"},
 	{"an edge list as METIS", "g.graph", "1 2\n1 1\n2 3\n", plain, "--format edges"},
 	{"negative entry", "g.mtx", banner + "coordinate real general\n2 2 1\n2 1 -4\n", plain, "row 2, column 1"},
-	{"too many vertices", "g.mtx", banner + "coordinate real general\n2 2147483647 0\n", plain, "at most"},
 }
 
 func TestReadNamesTheFault(t *testing.T) {
@@ -204,6 +204,14 @@ func TestReadNamesTheFault(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), c.want) || !strings.HasPrefix(err.Error(), c.file) {
 			t.Errorf("%s: got error %v, want %s", c.about, err, c.want)
 		}
+	}
+}
+
+func TestReadRefusesAGraphThatCannotFit(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(500e6))
+	src := open(t, "g.mtx", banner+"coordinate pattern general\n20000000 20000000 1\n1 2\n")
+	if _, err := graphs.Read(t.Context(), src, plain); err == nil || !strings.Contains(err.Error(), "may use 500 MB") {
+		t.Errorf("got error %v", err)
 	}
 }
 

@@ -3,7 +3,9 @@ package cli
 import (
 	"fmt"
 	"math"
+	"strings"
 
+	"github.com/circa/circa/bound"
 	"github.com/circa/circa/cluster"
 	"github.com/circa/circa/internal/report"
 )
@@ -19,7 +21,8 @@ const (
 // The clusters have their numbers as names unless names is given.
 func addClustering(answer *report.Answer, c cluster.Clustering, names []string) {
 	answer.Notice(c.Notices...)
-	answer.Headline = fmt.Sprintf("The worst of %d clusters has conductance %s.", c.K, report.Words(report.Estimate(c.Expansion)))
+	answer.Headline = fmt.Sprintf("In these %d clusters the worst conductance is %s; the best possible is %s.",
+		c.K, report.Words(report.Number(c.Expansion.High)), possibleRange(c.Expansion))
 	answer.Add("k", "clusters", report.Int(c.K))
 	answer.Add("unassigned", "unassigned", report.Int(c.Unassigned))
 	answer.Add("modularity", "modularity", report.Number(c.Modularity))
@@ -31,6 +34,15 @@ func addClustering(answer *report.Answer, c cluster.Clustering, names []string) 
 		addChoice(answer, c)
 	}
 	answer.Say("%s", stability(c))
+}
+
+// possibleRange gives an estimate's interval and basis without its value.
+func possibleRange(e bound.Estimate) string {
+	value, interval, _ := strings.Cut(strings.TrimSuffix(report.Words(report.Estimate(e)), ")"), " (")
+	if e.Basis == bound.Exact {
+		return value
+	}
+	return interval
 }
 
 func addGap(answer *report.Answer, c cluster.Clustering) {

@@ -103,7 +103,7 @@ func (c *Cut) cutConnected(ctx context.Context, l *laplacian, m improver, opt Cu
 	if l.g.Edges() <= thoroughEdges {
 		extra = 6
 	}
-	spectrum, err := l.spectrum(ctx, SpectrumOptions{K: 2, Extra: extra, Eps: opt.Eps, Seed: opt.Seed, extraIfCheap: true})
+	spectrum, err := l.spectrum(ctx, SpectrumOptions{K: 2, Extra: extra, Eps: opt.Eps, Seed: opt.Seed, roughExtra: true})
 	if err != nil {
 		return candidate{}, err
 	}

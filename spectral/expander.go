@@ -98,11 +98,13 @@ func Expander(ctx context.Context, g *graph.Graph, opt ExpanderOptions) (out Exp
 // largest returns λₙ.
 func (l *laplacian) largest(ctx context.Context, opt ExpanderOptions) (bound.Estimate, error) {
 	// λₙ − 1 is what matters, and on a good expander that is a small part of λₙ.
-	solve := eigen.Options{Eps: opt.Eps / 8, Norm: l.norm, Uncertainty: l.uncertainty(), Seed: opt.Seed}
+	solve := eigen.Options{Eps: opt.Eps / 4, Norm: l.norm, Uncertainty: l.uncertainty(), Seed: opt.Seed}
 	if l.Size() <= ProofLimit {
 		solve.Eps /= 100
 	}
-	found, err := eigen.Solve(ctx, l.g.NormalizedLaplacian(), solve)
+	// A graph small enough for a proof is never renumbered.
+	op, _, _ := l.local()
+	found, err := eigen.Solve(ctx, op, solve)
 	if err == nil && l.Size() <= ProofLimit {
 		a := l.explicit()
 		if found.Values, err = eigen.Certify(ctx, a, found.Vectors, solve); errors.Is(err, eigen.ErrMissed) {

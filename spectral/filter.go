@@ -20,7 +20,7 @@ const (
 	dynamicRange = 13
 	// trustEdgeFor products, the filter goes by the predicted edge of the bulk, since Ritz values lag far behind it.
 	trustEdgeFor = 24
-	longestRound = 60
+	longestRound = 100
 	filterRows   = 256
 )
 

@@ -15,16 +15,21 @@ import (
 // nearby is how far apart two rows can be and still meet in the cache.
 const nearby = 4096
 
-// preconditioned runs LOBPCG with multigrid. Its speed is that of memory, so it first renumbers a scattered graph.
+// local returns the operator with its vertices renumbered if they are scattered, since a product is only as fast
+// as memory. Unless they are nil, order lists the old numbers and place the new ones.
+func (d differences) local() (op *differences, order, place []int32) {
+	if !scattered(d.rows) {
+		return &d, nil, nil
+	}
+	order, place = patchOrder(d.rows)
+	return &differences{rows: renumber(d.rows, order, place), scale: pickRows(column(d.scale), order).Data}, order, place
+}
+
+// preconditioned runs LOBPCG with multigrid.
 func (s search) preconditioned(ctx context.Context) (found eigen.Result, err error) {
-	op, opt := s.differences, s.options()
-	opt.Start = s.start
-	var place []int32
-	if scattered(op.rows) {
-		var order []int32
-		order, place = patchOrder(op.rows)
-		op.rows = renumber(op.rows, order, place)
-		op.scale = pickRows(column(op.scale), order).Data
+	op, order, place := s.local()
+	opt := s.options()
+	if opt.Start = s.start; order != nil {
 		opt.Deflate, opt.Start = pickRows(opt.Deflate, order), pickRows(opt.Start, order)
 	}
 	roots := make([]float64, op.Size())
@@ -35,7 +40,7 @@ func (s search) preconditioned(ctx context.Context) (found eigen.Result, err err
 	if opt.Preconditioner, err = multigrid.New(ctx, op.rows, roots, s.floor()); err != nil {
 		return found, err
 	}
-	if found, err = eigen.Solve(ctx, &op, opt); err == nil && place != nil {
+	if found, err = eigen.Solve(ctx, op, opt); err == nil && place != nil {
 		found.Vectors = pickRows(found.Vectors, place)
 		tall.FixSigns(found.Vectors)
 	}

@@ -2,7 +2,6 @@ package spectral
 
 import (
 	"context"
-	"errors"
 	"math"
 	"math/bits"
 	"slices"
@@ -20,9 +19,13 @@ const (
 	// A graph of at most sparseDegree mean degree is worth a search to see whether it is a mesh.
 	sparseDegree = 7
 	// Below these eigenvalues, multigrid beats the filter and Lanczos.
-	filterLimit, lanczosLimit = 0.01, 0.05
+	filterLimit, lanczosLimit = 0.003, 0.05
+	// From wideBlock vectors on, even a mesh may have eigenvalues large enough for the filter.
+	wideBlock = 24
+	// filterRounding is the least that must be allowed for rounding in float32.
+	filterRounding = 1e-6
 	// filterBudget products are far more than the filter needs wherever it is the right route.
-	filterBudget = 600
+	filterBudget = 1000
 )
 
 // search looks for the count smallest eigenvalues above the zeros, and a few extra ones.
@@ -30,14 +33,14 @@ type search struct {
 	*laplacian
 	null, start  block
 	count, extra int
-	extraIfCheap bool
+	roughExtra   bool
 	eps          float64
 	seed         uint64
 }
 
 // solve picks a route: polynomials of the matrix where the eigenvalues are large, multigrid where they are small.
 func (s search) solve(ctx context.Context) (eigen.Result, error) {
-	if !s.normalized || s.Size() <= ProofLimit || s.meshLike() {
+	if !s.normalized || s.Size() <= ProofLimit || s.count < wideBlock && s.meshLike() {
 		return s.preconditioned(ctx)
 	}
 	f := newFilter(s.g, 0, s.count+s.extra, s.null, s.start, rng.New(s.seed, "filter"))
@@ -45,16 +48,40 @@ func (s search) solve(ctx context.Context) (eigen.Result, error) {
 		return s.preconditioned(ctx)
 	}
 	done, err := s.runFilter(ctx, f)
-	switch {
-	case err != nil:
+	if err != nil {
 		return eigen.Result{}, err
-	case done:
-		return s.filtered(f), nil
-	case f.values[s.count-1] < lanczosLimit:
-		s.start = matrix.Convert[float64](tall.Columns(f.x, 0, s.count+s.extra))
+	}
+	rough := matrix.Convert[float64](tall.Columns(f.x, 0, s.count+s.extra))
+	if done {
+		if found, ok := s.filtered(f, rough); ok {
+			return found, nil
+		}
+	}
+	if f.values[s.count-1] < lanczosLimit {
+		s.start = rough
 		return s.preconditioned(ctx)
 	}
-	return s.lanczos(ctx)
+	return s.lanczos(ctx, f.values, rough)
+}
+
+// lanczos starts afresh, since its block is narrower than the filter's.
+func (s search) lanczos(ctx context.Context, roughValues []float64, rough block) (eigen.Result, error) {
+	opt := s.options()
+	if s.roughExtra {
+		opt.Extra = 0
+	}
+	if opt.K+opt.Extra > 1 {
+		return eigen.Solve(ctx, s.g.NormalizedLaplacian(), opt)
+	}
+	found, err := eigen.Solve(ctx, s.laplacian, opt)
+	if err != nil {
+		return found, err
+	}
+	for _, value := range roughValues[1:rough.Cols] {
+		found.Values = append(found.Values, bound.FromResidual(value, 0, s.norm))
+	}
+	found.Vectors = tall.Join(found.Vectors, tall.Columns(rough, 1, rough.Cols))
+	return found, nil
 }
 
 // meshLike reports whether the graph is sparse and far wider than an expander, so that its gaps must be small.
@@ -70,23 +97,14 @@ func (s search) options() eigen.Options {
 	}
 }
 
-func (s search) lanczos(ctx context.Context) (eigen.Result, error) {
-	opt := s.options()
-	if s.extraIfCheap {
-		opt.Extra = 0
-	}
-	return eigen.Solve(ctx, s.g.NormalizedLaplacian(), opt)
-}
-
 // runFilter iterates until the tolerance is met, or it is clear which route should take over.
 func (s search) runFilter(ctx context.Context, f *filter) (done bool, err error) {
-	rounding := f.rounding()
 	for need := math.Inf(1); f.products < filterBudget; {
 		if err := f.advance(ctx, f.plan(s.count, need)); err != nil {
 			return false, err
 		}
 		last := f.values[s.count-1]
-		if rounding > s.eps*f.values[0]/4 {
+		if filterRounding > s.eps*f.values[0]/4 {
 			// Out of float32's reach. A few rounds still show how small the eigenvalues are.
 			if last < lanczosLimit || f.products >= trustEdgeFor {
 				return false, nil
@@ -94,9 +112,9 @@ func (s search) runFilter(ctx context.Context, f *filter) (done bool, err error)
 			need = math.Inf(1)
 			continue
 		}
-		need = f.gainToShow() - f.gain(last*(1-s.eps/2))
+		need = f.gainToShow() - f.gain(last*(1-0.45*s.eps))
 		for j, radius := range tall.Radii(f.values, f.residuals[:s.count]) {
-			need = max(need, math.Log(radius/(s.eps*f.values[j]/2-rounding)))
+			need = max(need, math.Log(radius/(0.45*s.eps*f.values[j]-filterRounding)))
 		}
 		if need <= 0 || last < filterLimit {
 			return need <= 0, nil
@@ -105,70 +123,32 @@ func (s search) runFilter(ctx context.Context, f *filter) (done bool, err error)
 	return false, nil
 }
 
-func (s search) filtered(f *filter) eigen.Result {
-	count := s.count + s.extra
-	found := eigen.Result{Vectors: matrix.Convert[float64](tall.Columns(f.x, 0, count))}
-	tall.FixSigns(found.Vectors)
-	radii := tall.Radii(f.values, f.residuals[:count])
-	copy(radii, tall.Radii(f.values, f.residuals[:s.count]))
+// filtered gives intervals for the filter's vectors, and reports whether they meet the tolerance.
+func (s search) filtered(f *filter, vectors block) (found eigen.Result, ok bool) {
+	residuals, rounding := f.residuals[:vectors.Cols], f.rounding()
+	if rounding > s.eps*f.values[0]/20 {
+		// The worst case for float32, as in the long sum at a hub, is too much, so float64 measures them again.
+		rounding = filterRounding
+		product := matrix.NewDense[float64](vectors.Rows, vectors.Cols)
+		s.Apply(product, vectors)
+		residuals, _ = tall.Residuals(product, vectors, f.values)
+	}
+	radii := tall.Radii(f.values, residuals)
+	copy(radii, tall.Radii(f.values, residuals[:s.count]))
 	// At the edge of a bulk there are eigenvalues further below a Ritz value than its residual reaches.
-	shown, rounding := f.shown(), f.rounding()
+	shown := f.shown()
 	for j, radius := range radii {
 		value := f.values[j]
-		found.Values = append(found.Values, bound.FromResidual(value, min(value-radius-rounding, shown), value+radius+rounding))
+		e := bound.FromResidual(value, min(value-radius-rounding, shown), value+radius+rounding)
+		if j < s.count && e.Width() > s.eps*value {
+			return eigen.Result{}, false
+		} else if radius > 0.02*value && j >= s.count && f.edge > f.values[s.count-1] {
+			// A vector lost in the bulk says little of where that begins.
+			e.Value = max(min(value, f.edge), e.Low)
+		}
+		found.Values = append(found.Values, e)
 	}
-	return found
-}
-
-// prove certifies the eigenvalues by a factorisation. Spare pairs put a gap between them and the rest of
-// the spectrum; where it is too small for the tolerance, or an eigenvalue was missed, more are taken.
-func (s search) prove(ctx context.Context) (eigen.Result, error) {
-	a, zeros, wanted := s.explicit(), s.null.Cols, s.count+s.extra
-	wide, free := s, s.Size()-zeros
-	wide.extra, wide.eps = 0, min(s.eps, 1e-4)
-	var proved eigen.Result
-	for _, spare := range []int{2, 16, 128} {
-		wide.count = min(wanted+spare, free)
-		found, err := wide.preconditioned(ctx)
-		if err != nil {
-			return eigen.Result{}, err
-		}
-		values, err := eigen.Certify(ctx, a, tall.Join(s.null, found.Vectors), s.options())
-		if errors.Is(err, eigen.ErrMissed) {
-			continue
-		} else if err != nil {
-			return eigen.Result{}, err
-		}
-		values = values[zeros : zeros+wanted]
-		for i, e := range values {
-			// The solver's value is the more accurate where the weights are far apart.
-			values[i] = bound.Proved(found.Values[i].Value, e.Low, e.High)
-			if proved.Values != nil {
-				values[i] = intersect(values[i], proved.Values[i])
-			}
-		}
-		proved = eigen.Result{Values: values, Vectors: tall.Columns(found.Vectors, 0, wanted)}
-		if wide.count == free || s.narrowEnough(values[:s.count]) {
-			break
-		}
-		wide.start = found.Vectors
-	}
-	if proved.Values == nil {
-		return eigen.Result{}, eigen.ErrMissed
-	}
-	return proved, nil
-}
-
-func intersect(a, b bound.Estimate) bound.Estimate {
-	return bound.Derive(a.Value, max(a.Low, b.Low), min(a.High, b.High), a, b)
-}
-
-// narrowEnough reports whether the intervals meet the tolerance, or are as narrow as a proof's rounding lets them be.
-func (s search) narrowEnough(values []bound.Estimate) bool {
-	for _, e := range values {
-		if e.Width() > max(s.eps*e.Value, 1e4*unit*s.norm) {
-			return false
-		}
-	}
-	return true
+	tall.FixSigns(vectors)
+	found.Vectors = vectors
+	return found, true
 }

@@ -73,8 +73,8 @@ type SpectrumOptions struct {
 	Steps      int
 	Trace      func(eigen.PowerStep)
 
-	// extraIfCheap lets a route that is much faster without the extra pairs leave them out.
-	extraIfCheap bool
+	// roughExtra, for K = 2, accepts extra vectors that are not orthogonal to f₂. At the edge of a bulk that is much faster.
+	roughExtra bool
 }
 
 // Spectrum is the bottom of the spectrum of a Laplacian.
@@ -157,7 +157,7 @@ func (l *laplacian) spectrum(ctx context.Context, opt SpectrumOptions) (Spectrum
 
 // auto finds the count eigenpairs that follow the null vectors.
 func (l *laplacian) auto(ctx context.Context, null block, count int, opt SpectrumOptions) (eigen.Result, error) {
-	s := search{laplacian: l, null: null, count: opt.K - null.Cols, eps: opt.Eps, seed: opt.Seed, extraIfCheap: opt.extraIfCheap}
+	s := search{laplacian: l, null: null, count: opt.K - null.Cols, eps: opt.Eps, seed: opt.Seed, roughExtra: opt.roughExtra}
 	if s.count < 1 {
 		s.count, s.eps = 1, max(s.eps, roughEps)
 	}

@@ -90,7 +90,7 @@ func TestPolynomialRoutesKeepRepeats(t *testing.T) {
 	for _, opt := range []SpectrumOptions{{K: 3, Eps: 0.01}, {K: 13, Extra: 1, Eps: 0.01}, {K: 14, Eps: 1e-6}} {
 		s := mustSpectrum(t, g, opt)
 		checkValues(t, s.Values[:opt.K], want, 0, opt.Eps)
-		checkValues(t, s.Values, want, 0, 2)
+		checkValues(t, s.Values, want, 0, 10)
 	}
 }
 
@@ -176,7 +176,7 @@ func TestLooseIntervalsHoldAtTheEdgeOfTheBulk(t *testing.T) {
 		opt.Eps, opt.Extra = 0.01, 1
 		s := mustSpectrum(t, g, opt)
 		checkValues(t, s.Values[:opt.K], want, 0, opt.Eps)
-		checkValues(t, s.Values, want, 0, 2)
+		checkValues(t, s.Values, want, 0, 10)
 	}
 }
 

@@ -2,12 +2,15 @@ package spectral
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/circa/circa/bound"
+	"github.com/circa/circa/graph"
+	"github.com/circa/circa/internal/tall"
 )
 
 // Gap is the step from λ_k to λ_(k+1), as evidence for k clusters.
@@ -27,7 +30,9 @@ const (
 
 	// A clear gap is clearScore times the usual step, and raises the eigenvalue by a factor of clearRatio.
 	clearScore = 3
-	clearRatio = 1.05
+	clearRatio = 1.03
+	// A factor of sureRatio is clear in itself: on a path, the widest shape there is, none exceeds 4.
+	sureRatio = 5
 )
 
 // RankGaps ranks each k ≥ 2 that ascending eigenvalues, from λ₁ on, can speak for: clear gaps first, and
@@ -51,7 +56,8 @@ func RankGaps(values []bound.Estimate) []Gap {
 		case steps[k-1] > 0:
 			gap.Score = steps[k-1] / usualStep(steps, k)
 		}
-		gap.Clear = gap.Score >= clearScore && gap.Above.Value >= clearRatio*gap.Below.Value
+		ratio := gap.Above.Value / gap.Below.Value
+		gap.Clear = gap.Score >= clearScore && ratio >= clearRatio || ratio >= sureRatio
 		gaps = append(gaps, gap)
 	}
 	slices.SortStableFunc(gaps, func(a, b Gap) int {
@@ -89,4 +95,31 @@ func SuggestK(values []bound.Estimate) []int {
 		}
 	}
 	return ks
+}
+
+// Overview is a spectrum with what it says about clusters.
+type Overview struct {
+	Spectrum
+	// Gaps ranks each k from 2 to K, and SuggestedK lists the clear ones.
+	// Both are empty for the power method, whose values are too rough.
+	Gaps       []Gap
+	SuggestedK []int
+}
+
+// Survey is [Eigenvalues] and [RankGaps]. It looks a little past λ_K, in place of any Extra, so that K itself can be suggested.
+func Survey(ctx context.Context, g *graph.Graph, opt SpectrumOptions) (Overview, error) {
+	opt.K, opt.Extra = cmp.Or(opt.K, min(DefaultK, g.Vertices())), Lookahead
+	if opt.Method == Power {
+		opt.Extra = 0
+	}
+	s, err := Eigenvalues(ctx, g, opt)
+	if err != nil {
+		return Overview{}, err
+	}
+	out := Overview{Spectrum: Spectrum{s.Values[:opt.K], tall.Columns(s.Vectors, 0, opt.K), s.Components}}
+	if opt.Method != Power {
+		out.Gaps = slices.DeleteFunc(RankGaps(s.Values), func(gap Gap) bool { return gap.K > opt.K })
+		out.SuggestedK = slices.DeleteFunc(SuggestK(s.Values), func(k int) bool { return k > opt.K })
+	}
+	return out, nil
 }

@@ -19,15 +19,7 @@ type grouping struct {
 // coarsen merges vertices in two rounds of pairing, into aggregates of about four.
 // The coarse graph takes over the storage of g, and scratch must be as large.
 func coarsen(g network, scratch []arc) (network, grouping) {
-	strength := make([]float64, len(g.rows))
-	parallel.Ranges(len(strength), 8192, func(lo, hi int) {
-		for u := lo; u < hi; u++ {
-			// Arcs are ordered as their weights are.
-			if row := g.row(u); len(row) > 0 {
-				strength[u] = slices.Max(row).weight()
-			}
-		}
-	})
+	strength := strengths(g)
 	pairs := pairUp(g, strength)
 	middle := g.contract(pairs, scratch)
 	fours := pairUp(middle, pairs.sum(strength))
@@ -35,6 +27,28 @@ func coarsen(g network, scratch []arc) (network, grouping) {
 		pairs.of[u] = fours.of[pair]
 	}
 	return middle.contract(fours, g.arcs), grouping{pairs.of, fours.count}
+}
+
+// strengths returns the weight against which each vertex's edges are judged: that of its heaviest, or for a hub,
+// its degree over the usual number of neighbours. One edge between two hubs is a bottleneck, however heavy.
+func strengths(g network) []float64 {
+	arcs, connected := 0.0, 0.0
+	for _, row := range g.rows {
+		arcs += float64(row.end - row.begin)
+		connected += float64(min(row.end-row.begin, 1))
+	}
+	strength, share := make([]float64, len(g.rows)), connected/arcs
+	parallel.Ranges(len(strength), 8192, func(lo, hi int) {
+		for u := lo; u < hi; u++ {
+			heaviest, degree := arc(0), 0.0
+			for _, e := range g.row(u) {
+				// Arcs are ordered as their weights are.
+				heaviest, degree = max(heaviest, e), degree+e.weight()
+			}
+			strength[u] = max(heaviest.weight(), degree*share)
+		}
+	})
+	return strength
 }
 
 // pairUp gives each vertex the free neighbour to which it is most tightly bound. One that has none

@@ -14,7 +14,8 @@ type arc uint64
 const lowHalf = 1<<32 - 1
 
 func newArc(to int32, weight float64) arc {
-	return arc(math.Float64bits(weight)&^lowHalf | uint64(to))
+	// The least weight stays positive, so that every edge can be contracted.
+	return arc(max(math.Float64bits(weight), 1<<52)&^lowHalf | uint64(to))
 }
 
 func (a arc) to() uint32      { return uint32(a) }

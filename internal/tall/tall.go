@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/circa/circa/internal/kernel"
 	"github.com/circa/circa/internal/parallel"
 	"github.com/circa/circa/matrix"
 )
@@ -65,8 +66,14 @@ func Inner[T matrix.Float](a, b matrix.Dense[T]) matrix.Dense[T] {
 
 // ProjectOut subtracts from x its part in the span of the orthonormal basis, and returns basisᵀx.
 func ProjectOut[T matrix.Float](x, basis matrix.Dense[T]) matrix.Dense[T] {
-	if basis.Cols == 0 {
-		return matrix.Dense[T]{Cols: x.Cols}
+	if basis.Cols == 0 || x.Cols == 0 {
+		return matrix.NewDense[T](basis.Cols, x.Cols)
+	}
+	if x.Stride == 1 && basis.Stride == 1 {
+		// Two plain vectors would be mostly padding to a matrix product.
+		weight := kernel.Dot(basis.Data[:x.Rows], x.Data)
+		kernel.Axpy(-weight, basis.Data[:x.Rows], x.Data)
+		return matrix.Dense[T]{Rows: 1, Cols: 1, Stride: 1, Data: []T{weight}}
 	}
 	weights := Inner(basis, x)
 	matrix.Gemm(-1, basis.AsIs(), weights.AsIs(), 1, x)

@@ -3,9 +3,9 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"runtime"
+	"os"
 	"slices"
+	"testing"
 	"time"
 
 	"github.com/apache/datasketches-go/count"
@@ -13,101 +13,110 @@ import (
 
 	"github.com/circa/circa/distinct"
 	"github.com/circa/circa/frequency"
-	"github.com/circa/circa/generate"
+	"github.com/circa/circa/internal/kernel"
 )
 
 func init() { addRow("streams/updates", updatesRow) }
 
-const timedUpdates = 4_000_000
-
 // updateCost is what one update takes, the hashing of its key included.
 type updateCost struct{ nanoseconds, allocations float64 }
 
-// timeUpdates gives the keys to new sketches, and returns the median run.
-func (b *bench) timeUpdates(keys [][]byte, newSketch func() func(key []byte) error) updateCost {
-	costs := make([]updateCost, b.runs)
-	for i := range costs {
-		add := newSketch()
-		feed := func() {
-			for _, key := range keys {
-				b.check(add(key))
-			}
-		}
-		runtime.GC()
-		start := time.Now()
-		feed()
-		costs[i].nanoseconds = float64(time.Since(start).Nanoseconds()) / timedUpdates
-		// A sketch allocates while it grows to its full size, so this counts a second helping.
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		feed()
-		runtime.ReadMemStats(&after)
-		costs[i].allocations = float64(after.Mallocs-before.Mallocs) / timedUpdates
-	}
-	slices.SortFunc(costs, func(a, b updateCost) int { return cmp.Compare(a.nanoseconds, b.nanoseconds) })
-	return costs[len(costs)/2]
+// keyLinesInMemory are lines and the offsets of their ends.
+type keyLinesInMemory struct {
+	data []byte
+	ends []uint32
 }
 
-func (b *bench) cheaperUpdates(job string, ours, peer updateCost, target float64) {
+func (k keyLinesInMemory) first(lines int) keyLinesInMemory {
+	return keyLinesInMemory{k.data, k.ends[:lines]}
+}
+
+func (k keyLinesInMemory) feed(add func(key []byte)) {
+	start := uint32(0)
+	for _, end := range k.ends {
+		add(k.data[start:end])
+		start = end + 1
+	}
+}
+
+// raceUpdates gives the keys to new sketches of each kind in turn, and returns each one's median run.
+func (b *bench) raceUpdates(keys keyLinesInMemory, newSketches ...func() func(key []byte)) []updateCost {
+	// A sketch allocates while it grows to its full size, so allocations are counted afterwards.
+	const counted = 500_000
+	runs := make([][]updateCost, len(newSketches))
+	for range b.runs {
+		for i, newSketch := range newSketches {
+			add, start := newSketch(), time.Now()
+			keys.feed(add)
+			elapsed := time.Since(start)
+			allocations := testing.AllocsPerRun(1, func() { keys.first(counted).feed(add) })
+			runs[i] = append(runs[i], updateCost{float64(elapsed.Nanoseconds()) / float64(len(keys.ends)), allocations / counted})
+		}
+	}
+	medians := make([]updateCost, len(runs))
+	for i, costs := range runs {
+		slices.SortFunc(costs, func(a, b updateCost) int { return cmp.Compare(a.nanoseconds, b.nanoseconds) })
+		medians[i] = costs[len(costs)/2]
+	}
+	return medians
+}
+
+func (b *bench) cheaperUpdates(job string, costs []updateCost, target float64) {
+	ours, peer := costs[0], costs[1]
 	ratio := peer.nanoseconds / ours.nanoseconds
 	b.figures = append(b.figures, figure{job, "speed", fmt.Sprintf("**%.2f×**: %.3g ns", ratio, ours.nanoseconds),
 		fmt.Sprintf("datasketches-go: %.3g ns", peer.nanoseconds), fmt.Sprintf("≥ %g×", target), ratio >= target})
-	b.atMost(job, "allocations per update", math.Round(1e5*ours.allocations)/1e5, 0, short(peer.allocations))
+	b.atMost(job, "allocations per update", ours.allocations, 0, short(peer.allocations))
 }
 
-// updatesRow adds the first lines of keys one at a time, to sketches of the same accuracy.
+// updatesRow adds the lines of keys one at a time, to sketches of the same accuracy.
 func updatesRow(b *bench) {
-	ranks, err := generate.Zipf{Items: timedUpdates, Keys: 100_000_000, Exponent: 1.05}.All()
+	data, err := os.ReadFile(b.keys())
 	b.check(err)
-	var keys [][]byte
-	for rank := range ranks {
-		keys = append(keys, appendKey(nil, rank))
-	}
-	countMinUpdates(b, keys)
+	keys := keyLinesInMemory{data, kernel.AppendLineEnds(make([]uint32, 0, keyLines+1<<13), data)}
 	thetaUpdates(b, keys)
+	countMinUpdates(b, keys.first(keyLines/10))
 }
 
-func countMinUpdates(b *bench, keys [][]byte) {
+func countMinUpdates(b *bench, keys keyLinesInMemory) {
 	var (
 		ours *frequency.CountMin
 		peer *count.CountMinSketch
 		err  error
 	)
-	ourCost := b.timeUpdates(keys, func() func([]byte) error {
+	costs := b.raceUpdates(keys, func() func([]byte) {
 		ours, err = frequency.NewCountMin(frequency.Options{})
 		b.check(err)
-		return func(key []byte) error { return ours.Add(key, 1) }
-	})
-	peerCost := b.timeUpdates(keys, func() func([]byte) error {
+		return func(key []byte) { b.check(ours.Add(key, 1)) }
+	}, func() func([]byte) {
 		peer, err = count.NewCountMinSketch(int8(ours.Shape().Rows), int32(ours.Shape().Columns), int64(ours.Seed()))
 		b.check(err)
-		return func(key []byte) error { return peer.Update(key, 1) }
+		return func(key []byte) { b.check(peer.Update(key, 1)) }
 	})
 	leader := appendKey(nil, 1)
 	e, err := ours.Count(leader)
 	b.check(err)
 	b.require(percentOff(e.Value, float64(peer.GetEstimate(leader))) < 1, "the sketches disagree: %v and %v", e, peer.GetEstimate(leader))
-	b.cheaperUpdates("Count-Min updates, in process", ourCost, peerCost, 5)
+	b.cheaperUpdates("Count-Min updates, in process", costs, 5)
 }
 
-func thetaUpdates(b *bench, keys [][]byte) {
+func thetaUpdates(b *bench, keys keyLinesInMemory) {
 	var (
 		ours *distinct.Theta
 		peer *theta.QuickSelectUpdateSketch
 		err  error
 	)
-	ourCost := b.timeUpdates(keys, func() func([]byte) error {
+	costs := b.raceUpdates(keys, func() func([]byte) {
 		ours, err = distinct.NewTheta(distinct.Options{})
 		b.check(err)
-		return func(key []byte) error { ours.Add(key); return nil }
-	})
-	peerCost := b.timeUpdates(keys, func() func([]byte) error {
+		return ours.Add
+	}, func() func([]byte) {
 		// 2¹⁶ hashes is the peer's nearest size to our 67,000.
 		peer, err = theta.NewQuickSelectUpdateSketch(theta.WithUpdateSketchLgK(16))
 		b.check(err)
 		// Its error says only that the key was not kept.
-		return func(key []byte) error { _ = peer.UpdateBytes(key); return nil }
+		return func(key []byte) { _ = peer.UpdateBytes(key) }
 	})
 	b.require(percentOff(ours.Estimate().Value, peer.Estimate()) < 1, "the sketches disagree: %v and %v", ours.Estimate(), peer.Estimate())
-	b.cheaperUpdates("Theta updates, in process", ourCost, peerCost, 2)
+	b.cheaperUpdates("Theta updates, in process", costs, 2)
 }

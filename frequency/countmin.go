@@ -16,6 +16,12 @@ type CountMin struct {
 	table
 	hashes  []hashing.Universal
 	scratch block
+	// waiting holds the updates of Add until there is a block of them, which is over twice as fast.
+	waiting struct {
+		keys    [blockSize]uint64
+		weights [blockSize]int64
+		count   int
+	}
 	// checkedAt is the item count at which no counter was last seen to be negative.
 	checkedAt int64
 }
@@ -87,9 +93,10 @@ func (c *CountMin) Add(key []byte, weight int64) error {
 	if err := c.totals.Add(weight); err != nil {
 		return err
 	}
-	x := hashing.Element(hashing.Fingerprint(c.seed, key))
-	for i := range c.hashes {
-		c.counters[i*c.shape.Columns+int(c.hashes[i].Hash(x))] += weight
+	x, w := hashing.Element(hashing.Fingerprint(c.seed, key)), &c.waiting
+	w.keys[uint8(w.count)], w.weights[uint8(w.count)] = x, weight
+	if w.count++; w.count == blockSize {
+		c.flush()
 	}
 	if c.trace != nil {
 		c.report(Step{Key: slices.Clone(key), Weight: weight, X: x})
@@ -97,7 +104,16 @@ func (c *CountMin) Add(key []byte, weight int64) error {
 	return nil
 }
 
+// flush must come before any reading of the counters.
+func (c *CountMin) flush() {
+	if w := &c.waiting; w.count > 0 {
+		c.addBlock(w.keys[:w.count], w.weights[:])
+		w.count = 0
+	}
+}
+
 func (c *CountMin) report(step Step) {
+	c.flush()
 	for i := range c.hashes {
 		column := int(c.hashes[i].Hash(step.X))
 		step.Columns, step.Counters = append(step.Columns, column), append(step.Counters, c.row(i)[column])
@@ -108,20 +124,25 @@ func (c *CountMin) report(step Step) {
 // AddFingerprints is a faster Add for many keys, each given as its hashing.Fingerprint under the
 // sketch's Seed. Nil weights are all 1.
 func (c *CountMin) AddFingerprints(fingerprints []uint64, weights []int64) error {
-	return c.addInBlocks(&c.scratch, fingerprints, weights, func(keys []uint64, weights []int64) {
-		columns := c.scratch.hashes[:len(keys)]
-		for i := range c.hashes {
-			c.hashes[i].HashAll(columns, keys)
-			row := c.row(i)
-			for j, column := range columns {
-				row[column] += sketch.Weight(weights, j)
-			}
+	return c.addInBlocks(&c.scratch, fingerprints, weights, c.addBlock)
+}
+
+func (c *CountMin) addBlock(keys []uint64, weights []int64) {
+	columns := c.scratch.hashes[:len(keys)]
+	for i := range c.hashes {
+		c.hashes[i].HashAll(columns, keys)
+		row := c.row(i)
+		for j, column := range columns {
+			row[column] += sketch.Weight(weights, j)
 		}
-	})
+	}
 }
 
 // Merge adds the updates of another sketch.
-func (c *CountMin) Merge(other *CountMin) error { return c.merge(&other.table) }
+func (c *CountMin) Merge(other *CountMin) error {
+	other.flush()
+	return c.merge(&other.table)
+}
 
 // Count returns a key's net count. The confidence is for a key chosen without looking at the sketch.
 func (c *CountMin) Count(key []byte) (bound.Estimate, error) {
@@ -135,7 +156,9 @@ func (c *CountMin) Count(key []byte) (bound.Estimate, error) {
 	return sketch.Likely(most, max(most-c.slack(), 0), most, c.confidence), nil
 }
 
+// checkCounters prepares for queries.
 func (c *CountMin) checkCounters() error {
+	c.flush()
 	if c.totals.Deleted > 0 && c.checkedAt != c.totals.Items {
 		if slices.Min(c.counters) < 0 {
 			return ErrNegativeCount

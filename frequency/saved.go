@@ -46,6 +46,7 @@ func getTable(r *envelope.Reader, most int) (table, error) {
 // MarshalBinary returns the sketch as a saved file.
 func (c *CountMin) MarshalBinary() ([]byte, error) {
 	w := envelope.NewWriter(countMinKind, formatVersion)
+	c.flush()
 	c.put(w)
 	return w.Seal(), nil
 }
@@ -92,6 +93,7 @@ func (s *SecondMoment) UnmarshalBinary(data []byte) error {
 // MarshalBinary returns the sketch as a saved file.
 func (p *PrefixSketch) MarshalBinary() ([]byte, error) {
 	w := envelope.NewWriter(prefixSketchKind, formatVersion)
+	p.whole.flush()
 	p.whole.put(w)
 	p.prefixes.put(w)
 	return w.Seal(), nil

@@ -51,10 +51,7 @@ func mersenneMulAdd(a, x, b uint64) uint64 {
 	high, low := bits.Mul64(a, x<<3)
 	sum := high + low>>3 + b
 	sum = sum&Prime + sum>>61
-	if sum >= Prime {
-		sum -= Prime
-	}
-	return sum
+	return min(sum, sum-Prime)
 }
 
 // uniform draws from [least, Prime) by rejection, so that it depends on the source's raw output alone.

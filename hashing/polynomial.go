@@ -53,18 +53,16 @@ func (p *Polynomial) Hash(key uint64) uint64 {
 // HashAll sets values[i] to Hash(keys[i]). It has a fast path for KWise(4), which F₂ sketches use.
 func (p *Polynomial) HashAll(values, keys []uint64) {
 	values = values[:len(keys)]
-	if p.prime != Prime || len(p.coefficients) != 4 {
-		for i, key := range keys {
-			values[i] = p.Hash(key)
+	done := 0
+	if p.prime == Prime && len(p.coefficients) == 4 {
+		c := [4]uint64(p.coefficients)
+		for ; done < len(keys) && keys[done] < Prime; done++ {
+			x := keys[done]
+			values[done] = mersenneMulAdd(mersenneMulAdd(mersenneMulAdd(c[0], x, c[1]), x, c[2]), x, c[3])
 		}
-		return
 	}
-	a, b, c, d := p.coefficients[0], p.coefficients[1], p.coefficients[2], p.coefficients[3]
-	for i, x := range keys {
-		if x >= Prime {
-			x = p.element(x)
-		}
-		values[i] = mersenneMulAdd(mersenneMulAdd(mersenneMulAdd(a, x, b), x, c), x, d)
+	for i := done; i < len(keys); i++ {
+		values[i] = p.Hash(keys[i])
 	}
 }
 

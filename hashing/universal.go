@@ -39,31 +39,27 @@ func NewUniversal(prime, fold, a, b, n uint64) (Universal, error) {
 
 // Hash returns a value below n.
 func (u *Universal) Hash(key uint64) uint64 {
-	if u.prime == Prime && key < Prime {
-		return u.reduce(mersenneMulAdd(u.a, key, u.b))
-	}
-	return u.reduce(u.mulAdd(u.a, u.element(key), u.b))
+	return reduce(u.mulAdd(u.a, u.element(key), u.b), u.n, u.reciprocal)
 }
 
 // HashAll sets values[i] to Hash(keys[i]), without a call for each.
 func (u *Universal) HashAll(values, keys []uint64) {
 	values = values[:len(keys)]
-	mersenne := u.prime == Prime
-	for i, key := range keys {
-		if mersenne && key < Prime {
-			values[i] = u.reduce(mersenneMulAdd(u.a, key, u.b))
-		} else {
-			values[i] = u.Hash(key)
-		}
+	done := 0
+	// With no call in this loop, its numbers stay in registers.
+	for a, b, n, reciprocal := u.a, u.b, u.n, u.reciprocal; u.prime == Prime && done < len(keys) && keys[done] < Prime; done++ {
+		values[done] = reduce(mersenneMulAdd(a, keys[done], b), n, reciprocal)
+	}
+	for i := done; i < len(keys); i++ {
+		values[i] = u.Hash(keys[i])
 	}
 }
 
 // reduce returns value mod n. The estimated quotient is at most one too small.
-func (u *Universal) reduce(value uint64) uint64 {
-	quotient, _ := bits.Mul64(value, u.reciprocal)
-	rest := value - quotient*u.n
-	less, borrow := bits.Sub64(rest, u.n, 0)
-	return less + u.n&-borrow
+func reduce(value, n, reciprocal uint64) uint64 {
+	quotient, _ := bits.Mul64(value, reciprocal)
+	rest := value - quotient*n
+	return min(rest, rest-n)
 }
 
 // String returns the formula, such as "((3·x + 4) mod 7) mod 5".

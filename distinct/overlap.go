@@ -26,9 +26,7 @@ func (t *Theta) Overlap(b *Theta, confidence float64) (Overlap, error) {
 	if err = cmp.Or(err, sketch.Same("seed", t.seed, b.seed)); err != nil {
 		return Overlap{}, err
 	}
-	t.settle()
-	b.settle()
-	theta := min(t.theta, b.theta)
+	theta := min(t.threshold(), b.threshold())
 	inA, inB := t.sample(theta), b.sample(theta)
 	union := len(mergeSorted(make([]uint64, len(inA)+len(inB)), inA, inB))
 	both, onlyA, onlyB := len(inA)+len(inB)-union, union-len(inB), union-len(inA)

@@ -32,6 +32,7 @@ type Theta struct {
 	// recent, once repeats are seen to be common, catches most of them: it holds the last hash
 	// that had each value of the low bits.
 	recent []uint64
+	staged *staging
 }
 
 // NewTheta returns an empty sketch.
@@ -49,9 +50,6 @@ func NewTheta(options Options) (*Theta, error) {
 
 // Empty returns an empty sketch with the same parameters. It is far cheaper than NewTheta.
 func (t *Theta) Empty() *Theta { return &Theta{params: t.params, size: t.size, theta: fullTheta} }
-
-// Add adds a key.
-func (t *Theta) Add(key []byte) { t.AddFingerprint(hashing.Fingerprint(t.seed, key)) }
 
 // AddInt adds an integer as DataSketches does. It is not the same key as the integer's text.
 func (t *Theta) AddInt(key int64) { t.AddFingerprint(hashing.FingerprintInt(t.seed, key)) }
@@ -135,9 +133,16 @@ func (t *Theta) settle() (repeats int) {
 	return repeats
 }
 
+// threshold brings the sketch up to date, and returns θ.
+func (t *Theta) threshold() uint64 {
+	t.unstage()
+	t.settle()
+	return t.theta
+}
+
 // sample returns the hashes below limit, in ascending order.
 func (t *Theta) sample(limit uint64) []uint64 {
-	t.settle()
+	limit = min(limit, t.threshold())
 	below, _ := slices.BinarySearch(t.hashes, limit)
 	return t.hashes[:below]
 }
@@ -147,6 +152,7 @@ func (t *Theta) Merge(other *Theta) error {
 	if err := t.fits(other.params); err != nil {
 		return err
 	}
+	other.unstage()
 	t.countItems(other.items)
 	t.size = min(t.size, other.size)
 	if t == other {
@@ -169,15 +175,18 @@ func (t *Theta) Size() int { return t.size }
 
 // Items returns how many keys were added, repeats included. That is unknown once a sketch from a
 // DataSketches file has gone in.
-func (t *Theta) Items() (count int64, known bool) { return max(t.items, 0), t.items != unknownItems }
+func (t *Theta) Items() (count int64, known bool) {
+	t.unstage()
+	return max(t.items, 0), t.items != unknownItems
+}
 
 // Estimate returns the number of different keys.
 func (t *Theta) Estimate() bound.Estimate { return t.EstimateAt(t.confidence) }
 
 // EstimateAt is Estimate with an interval at another confidence, strictly between 0 and 1.
 func (t *Theta) EstimateAt(confidence float64) bound.Estimate {
-	t.settle()
-	return sketch.Clip(population(len(t.hashes), t.theta, confidence), float64(len(t.hashes)), t.mostKeys())
+	sampled := len(t.sample(fullTheta))
+	return sketch.Clip(population(sampled, t.theta, confidence), float64(sampled), t.mostKeys())
 }
 
 func (t *Theta) mostKeys() float64 {

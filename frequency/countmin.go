@@ -14,6 +14,7 @@ import (
 // that its universal hash picks, and the least of a key's counters bounds its count from above.
 type CountMin struct {
 	table
+	eps     float64
 	hashes  []hashing.Universal
 	scratch block
 	// waiting holds the updates of Add until there is a block of them, which is over twice as fast.
@@ -72,13 +73,13 @@ func NewCountMin(options Options) (*CountMin, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := newCountMin(t)
+	c := newCountMin(eps, t)
 	c.trace = options.Trace
 	return c, nil
 }
 
-func newCountMin(t table) *CountMin {
-	c := &CountMin{table: t, hashes: make([]hashing.Universal, t.shape.Rows)}
+func newCountMin(eps float64, t table) *CountMin {
+	c := &CountMin{table: t, eps: eps, hashes: make([]hashing.Universal, t.shape.Rows)}
 	for i := range c.hashes {
 		c.hashes[i] = hashing.DrawUniversal(rng.New(t.seed, "frequency/count-min", i), uint64(t.shape.Columns))
 	}
@@ -140,6 +141,9 @@ func (c *CountMin) addBlock(keys []uint64, weights []int64) {
 
 // Merge adds the updates of another sketch.
 func (c *CountMin) Merge(other *CountMin) error {
+	if err := sketch.Same("eps", c.eps, other.eps); err != nil {
+		return err
+	}
 	other.flush()
 	return c.merge(&other.table)
 }
@@ -178,5 +182,5 @@ func (c *CountMin) most(key []byte) int64 {
 
 // slack is ⌊εF₁⌋, since counts are whole numbers.
 func (c *CountMin) slack() int64 {
-	return int64(math.E / float64(c.shape.Columns) * float64(c.totals.Net()))
+	return int64(c.eps * float64(c.totals.Net()))
 }

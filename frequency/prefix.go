@@ -51,11 +51,11 @@ func NewPrefixSketch(options Options) (*PrefixSketch, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newPrefixSketch(whole, prefixes), nil
+	return newPrefixSketch(newCountMin(eps, whole), prefixes), nil
 }
 
-func newPrefixSketch(whole, prefixes table) *PrefixSketch {
-	return &PrefixSketch{newCountMin(whole), prefixes, rng.New(whole.seed, "frequency/prefixes").Uint64()}
+func newPrefixSketch(whole *CountMin, prefixes table) *PrefixSketch {
+	return &PrefixSketch{whole, prefixes, rng.New(whole.seed, "frequency/prefixes").Uint64()}
 }
 
 // extend returns the hash of a prefix with one more byte.

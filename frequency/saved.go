@@ -2,6 +2,7 @@ package frequency
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -43,10 +44,25 @@ func getTable(r *envelope.Reader, most int) (table, error) {
 	return t, nil
 }
 
+func (c *CountMin) put(w *envelope.Writer) {
+	c.flush()
+	envelope.Put(w, c.eps)
+	c.table.put(w)
+}
+
+func getCountMin(r *envelope.Reader) (*CountMin, error) {
+	eps := envelope.Get[float64](r)
+	t, err := getTable(r, MaxCounters)
+	if err != nil {
+		return nil, err
+	}
+	r.Check(eps > 0 && eps < 1 && math.E/eps <= float64(t.shape.Columns), "it has too few columns for its eps")
+	return newCountMin(eps, t), nil
+}
+
 // MarshalBinary returns the sketch as a saved file.
 func (c *CountMin) MarshalBinary() ([]byte, error) {
 	w := envelope.NewWriter(countMinKind, formatVersion)
-	c.flush()
 	c.put(w)
 	return w.Seal(), nil
 }
@@ -57,9 +73,9 @@ func (c *CountMin) UnmarshalBinary(data []byte) error {
 	if err != nil {
 		return err
 	}
-	t, err := getTable(r, MaxCounters)
+	loaded, err := getCountMin(r)
 	if err = cmp.Or(err, r.Close()); err == nil {
-		*c = *newCountMin(t)
+		*c = *loaded
 	}
 	return err
 }
@@ -93,7 +109,6 @@ func (s *SecondMoment) UnmarshalBinary(data []byte) error {
 // MarshalBinary returns the sketch as a saved file.
 func (p *PrefixSketch) MarshalBinary() ([]byte, error) {
 	w := envelope.NewWriter(prefixSketchKind, formatVersion)
-	p.whole.flush()
 	p.whole.put(w)
 	p.prefixes.put(w)
 	return w.Seal(), nil
@@ -105,7 +120,7 @@ func (p *PrefixSketch) UnmarshalBinary(data []byte) error {
 	if err != nil {
 		return err
 	}
-	whole, err := getTable(r, MaxCounters)
+	whole, err := getCountMin(r)
 	if err != nil {
 		return err
 	}

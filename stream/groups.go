@@ -16,8 +16,9 @@ import (
 // MaxGroups is the most groups that a summary holds.
 const MaxGroups = 1 << 26
 
-// groupBytes is about what a small group takes, from its first key to its line in the answer.
-const groupBytes = 400
+// A small group takes about groupBytes of memory, from its first key to its line in the answer,
+// and savedGroupBytes of a file.
+const groupBytes, savedGroupBytes = 400, 128
 
 const groupsKind = "groups"
 
@@ -116,6 +117,7 @@ func (g *groups[S]) sortByName() {
 func (g *groups[S]) MarshalBinary() ([]byte, error) {
 	w := envelope.NewWriter(groupsKind, formatVersion)
 	envelope.Put(w, uint64(len(g.members)))
+	w.Grow(savedGroupBytes * len(g.members))
 	for _, m := range g.members {
 		w.Text(m.name)
 		if err := putNested(w, m.sketch); err != nil {

@@ -20,6 +20,7 @@ const leastNested = 8
 
 func putNested(w *envelope.Writer, s savable) error {
 	data, err := s.MarshalBinary()
+	w.Grow(leastNested + len(data))
 	envelope.PutSlice(w, data)
 	return err
 }

@@ -45,7 +45,7 @@ func (f *streamFlags) run(r *run, call streamCall, inputs []stream.Input) (*repo
 		r.json = r.json || !term.IsTerminal(int(os.Stdout.Fd()))
 		options.Running = func(result stream.Result, err error) error { return f.deliverRunning(r, options, result, err) }
 	}
-	if len(options.By) > 0 {
+	if len(options.By) > 0 || hasSavedInput(r) {
 		debug.SetGCPercent(groupGCPercent)
 	}
 	r.answersInterrupt.Store(true)

@@ -3,6 +3,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/circa/circa/internal/report/plot"
 )
@@ -84,10 +85,14 @@ func (a *Answer) JSON() []byte {
 
 func (t *Table) appendJSON(out []byte) []byte {
 	out = append(out, '[')
-	object := make(Object, len(t.Columns))
+	object, start := make(Object, len(t.Columns)), len(out)
 	for i, row := range t.Rows {
 		if i > 0 {
 			out = append(out, ',')
+		}
+		// Growing by steps would hold a long table twice, so the first rows say how much the rest need.
+		if i == len(t.Rows)/100 && i > 0 {
+			out = slices.Grow(out, 110*(len(out)-start))
 		}
 		for j, column := range t.Columns {
 			object[j] = Field{Key: column.Key, Value: row[j]}

@@ -1,0 +1,37 @@
+package stream_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"strings"
+
+	"github.com/circa/circa/stream"
+)
+
+func ExampleDistinct() {
+	visits := stream.Input{Name: "visits.csv", Reader: strings.NewReader("user,country\nann,NZ\nbo,NZ\nann,NZ\ncy,PE\n")}
+	var options stream.Options
+	options.Columns, options.By = []string{"user"}, []string{"country"}
+	result, err := stream.Distinct(context.Background(), []stream.Input{visits}, options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, group := range result.Groups {
+		fmt.Println(group.Key, group.Distinct.Value, group.Distinct.Basis)
+	}
+	// Output:
+	// NZ 2 exact
+	// PE 1 exact
+}
+
+func ExampleCompare() {
+	before := stream.Input{Name: "before", Reader: strings.NewReader("a\nb\nc\n")}
+	after := stream.Input{Name: "after", Reader: strings.NewReader("c\nb\nb\nd\n")}
+	c, err := stream.Compare(context.Background(), before, after, stream.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(c.Intersection.Value, "keys in both;", c.ChangedKeys.Value, "changed")
+	// Output: 2 keys in both; 3 changed
+}

@@ -1,0 +1,87 @@
+package stream
+
+import (
+	"bytes"
+	"encoding/binary"
+	"flag"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"testing"
+
+	"github.com/circa/circa/internal/envelope"
+)
+
+var addGolden = flag.Bool("add-golden", false, "write the golden files that are missing; existing ones never change")
+
+func goldenPath(name string) string { return filepath.Join("testdata", "v1", name+".circa") }
+
+// The files pin the format and every seeded hash: the same rows must still give the same bytes.
+func TestGoldenFilesOpenAndAreStillWritten(t *testing.T) {
+	rows := string(must(os.ReadFile(filepath.Join("testdata", "events.csv"))))
+	for name, c := range summaryCases() {
+		fresh := ask(c.call, c.options, text("events.csv", rows))
+		written := must(fresh.Summary.MarshalBinary())
+		if _, err := os.Stat(goldenPath(name)); err != nil && *addGolden {
+			if err := os.WriteFile(goldenPath(name), written, 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
+		loaded := ask(c.call, Options{Queries: c.options.Queries}, Files(goldenPath(name))...)
+		if answerOf(loaded) != answerOf(fresh) || !bytes.Equal(must(os.ReadFile(goldenPath(name))), written) {
+			t.Errorf("%s: the golden file answers %s\nand its rows now give %s", name, answerOf(loaded), answerOf(fresh))
+		}
+	}
+}
+
+func TestAnyChangedOrMissingByteIsRefused(t *testing.T) {
+	data := must(os.ReadFile(goldenPath("theta")))
+	for i := range data {
+		changed := bytes.Clone(data)
+		changed[i] ^= 1
+		if new(Summary).UnmarshalBinary(changed) == nil || new(Summary).UnmarshalBinary(data[:i]) == nil {
+			t.Fatalf("damage at byte %d was accepted", i)
+		}
+	}
+}
+
+// reseal mends the checksums of a file and of those nested in it, so that damage reaches the parsers.
+func reseal(data []byte) {
+	for at := len(data) - len(envelope.Magic); at >= 0; at-- {
+		if !strings.HasPrefix(string(data[at:at+len(envelope.Magic)]), envelope.Magic) {
+			continue
+		}
+		size := uint64(len(data))
+		if at >= leastNested {
+			size = binary.LittleEndian.Uint64(data[at-leastNested:])
+		}
+		if size >= 4 && size <= uint64(len(data)-at) {
+			file := data[at:][:size]
+			binary.LittleEndian.PutUint32(file[size-4:], crc32.Checksum(file[:size-4], crc32.MakeTable(crc32.Castagnoli)))
+		}
+	}
+}
+
+func FuzzUnmarshalBinary(f *testing.F) {
+	for name := range summaryCases() {
+		f.Add(must(os.ReadFile(goldenPath(name))))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		defer debug.SetMemoryLimit(debug.SetMemoryLimit(64 << 20))
+		data = bytes.Clone(data)
+		reseal(data)
+		var s, again Summary
+		if s.UnmarshalBinary(data) != nil {
+			return
+		}
+		if err := again.UnmarshalBinary(must(s.MarshalBinary())); err != nil {
+			t.Fatalf("what was loaded cannot be loaded again: %v", err)
+		}
+		_, _ = s.Answer(Options{})
+		if s.Merge(&again) == nil {
+			_, _ = s.Answer(Options{})
+		}
+	})
+}

@@ -14,7 +14,10 @@ import (
 type File struct {
 	path   string // as the user gave it
 	target string // with links followed; empty if the destination is written directly
+	hidden string
 	file   *os.File
+	// link, if not nil, gives the file its hidden name, which it does not have yet.
+	link func(name string) error
 }
 
 // Create starts a file that will replace path, keeping its permissions and any link to it.
@@ -53,8 +56,13 @@ func (f *File) startReplacing(mode fs.FileMode) (err error) {
 }
 
 func (f *File) createHidden(mode fs.FileMode) (*os.File, error) {
-	name := filepath.Join(filepath.Dir(f.target), ".circa-"+rand.Text()[:12]+".tmp")
-	return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	dir := filepath.Dir(f.target)
+	f.hidden = filepath.Join(dir, ".circa-"+rand.Text()[:12]+".tmp")
+	if file, link := createUnnamed(dir, mode); file != nil {
+		f.link = link
+		return file, nil
+	}
+	return os.OpenFile(f.hidden, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 }
 
 func (f *File) Write(p []byte) (int, error) {
@@ -77,7 +85,7 @@ func Commit(files ...*File) error {
 	}
 	for _, f := range files {
 		if f.target != "" {
-			if err := os.Rename(f.file.Name(), f.target); err != nil {
+			if err := os.Rename(f.hidden, f.target); err != nil {
 				return f.failed(err)
 			}
 		}
@@ -92,6 +100,11 @@ func (f *File) finish() error {
 			return err
 		}
 	}
+	if f.link != nil {
+		if err := f.link(f.hidden); err != nil {
+			return err
+		}
+	}
 	return f.file.Close()
 }
 
@@ -99,7 +112,7 @@ func (f *File) finish() error {
 func (f *File) Discard() {
 	_ = f.file.Close()
 	if f.target != "" {
-		_ = os.Remove(f.file.Name())
+		_ = os.Remove(f.hidden)
 	}
 }
 

@@ -2,6 +2,7 @@ package plot
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -223,40 +224,43 @@ func (s *scale) drawBelow(c *canvas, top, bottom float64) {
 
 // drawNotes draws the rules and all labels, over the data.
 func (f frame) drawNotes(c *canvas) {
-	var taken []float64
-	label := func(text string, at float64, vertical bool) {
-		if text == "" {
-			return
+	var placed labels
+	label := func(text string, left, y float64) {
+		half := letterWidth * float64(len([]rune(text))) / 2
+		at := labelBox{min(max(left+half, f.x.from+half+4), f.x.to-half-4), half, max(y, f.y.to+12)}
+		for placed.cover(at) {
+			at.y += lineHeight - 3
 		}
-		x, y, class := f.x.to-4, max(at-5, f.y.to+12), "end halo"
-		if vertical {
-			if x, y = at-5, f.y.to+12; at < (f.x.from+f.x.to)/2 {
-				x, class = at+5, "halo"
-			}
+		if text != "" {
+			placed = append(placed, at)
+			c.text(at.middle, at.y, "middle halo", text)
 		}
-		for i := 0; i < len(taken); i++ {
-			if math.Abs(taken[i]-y) < lineHeight-4 {
-				y, i = taken[i]+lineHeight-3, -1
-			}
-		}
-		taken = append(taken, y)
-		c.text(x, y, class, text)
 	}
 	for _, rule := range f.rules {
-		at := f.along(rule.Vertical).at(rule.At)
-		if rule.Vertical {
+		if at := f.along(rule.Vertical).at(rule.At); rule.Vertical {
 			c.line(at, f.y.from, at, f.y.to, "rule")
+			label(rule.Label, at+5, f.y.to)
 		} else {
 			c.line(f.x.from, at, f.x.to, at, "rule")
+			label(rule.Label, f.x.to, at-5)
 		}
-		label(rule.Label, at, rule.Vertical)
 	}
 	for _, band := range f.bands {
-		s := f.along(band.Vertical)
-		if middle := (s.at(band.Low) + s.at(band.High)) / 2; band.Vertical {
-			label(band.Label, middle, true)
+		if band.Vertical {
+			label(band.Label, f.x.at(band.Low)+4, f.y.to)
 		} else {
-			label(band.Label, middle+9, false)
+			label(band.Label, f.x.from, (f.y.at(band.Low)+f.y.at(band.High))/2+4)
 		}
 	}
+}
+
+// labelBox is the place of a line of text: its middle, half its length, and its baseline.
+type labelBox struct{ middle, half, y float64 }
+
+type labels []labelBox
+
+func (l labels) cover(next labelBox) bool {
+	return slices.ContainsFunc(l, func(b labelBox) bool {
+		return math.Abs(b.y-next.y) < 13 && math.Abs(b.middle-next.middle) < b.half+next.half+4
+	})
 }

@@ -3,7 +3,6 @@ package plot
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/circa/circa/internal/rng"
@@ -107,18 +106,15 @@ func (chart Scatter) drawPoints(c *canvas, shown []int, at func(int) point) (leg
 
 // drawNames passes over a name that would cover an earlier one.
 func (chart Scatter) drawNames(c *canvas, at func(int) point) {
-	type box struct{ middle, half, y float64 }
-	var taken []box
+	var taken labels
 	for i, name := range chart.Names {
 		if name == "" || len(taken) == mostNames {
 			continue
 		}
 		name = shorten(name, 24)
 		half := 0.43 * letterWidth * float64(len([]rune(name)))
-		next := box{min(max(at(i).x, half), width-half), half, max(at(i).y-7, 10)}
-		if !slices.ContainsFunc(taken, func(b box) bool {
-			return math.Abs(b.y-next.y) < 13 && math.Abs(b.middle-next.middle) < b.half+half+4
-		}) {
+		next := labelBox{min(max(at(i).x, half), width-half), half, max(at(i).y-7, 10)}
+		if !taken.cover(next) {
 			taken = append(taken, next)
 			c.text(next.middle, next.y, "middle halo name", name)
 		}

@@ -118,6 +118,7 @@ func (chart Histogram) draw(c *canvas) float64 {
 	f := newFrame(chart.X, chart.Y, chart.Rules, chart.Bands)
 	f.x.include(chart.Edges...)
 	f.y.include(chart.Counts...)
+	f.y.include(1.08 * f.y.high) // room for the rules' labels
 	bottom := f.place(chartHeight)
 	f.drawAxes(c)
 	for i, count := range chart.Counts {

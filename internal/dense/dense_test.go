@@ -115,9 +115,6 @@ func TestQR(t *testing.T) {
 		checkOrthonormal(t, "Q", q)
 		checkNear(t, "QR", times(q.AsIs(), triangle.AsIs()), a, 1e-12*values[0])
 	})
-	wide := gaussian(rand.New(rand.NewPCG(3, 4)), 50, 70)
-	triangle := Triangle(wide)
-	checkNear(t, "RᵀR", times(triangle.T(), triangle.AsIs()), times(wide.T(), wide.AsIs()), 1e-12)
 }
 
 func TestEigenRecoversAKnownSpectrum(t *testing.T) {
@@ -141,7 +138,7 @@ func TestEigenRecoversAKnownSpectrum(t *testing.T) {
 }
 
 // Small whole numbers, many of them zero, give exact zeros, ties and blocks that split.
-func TestFactorisationsMatchLAPACKOnDegenerateMatrices(t *testing.T) {
+func TestEigenMatchesLAPACKOnDegenerateMatrices(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	for range 1500 {
 		n, density := 1+r.IntN(9), r.Float64()
@@ -151,10 +148,6 @@ func TestFactorisationsMatchLAPACKOnDegenerateMatrices(t *testing.T) {
 				a.Data[p] = float64(r.IntN(3)-1) * math.Pow(1e-9, float64(r.IntN(4)/3))
 			}
 		}
-		var singular mat.SVD
-		singular.Factorize(a.Gonum(), mat.SVDNone)
-		checkSVD(t, a, singular.Values(nil))
-
 		symmetric := mat.NewSymDense(n, a.Data)
 		var truth mat.EigenSym
 		truth.Factorize(symmetric, false)
@@ -185,34 +178,11 @@ func TestEigenOfALargePath(t *testing.T) {
 	}
 }
 
-func checkSVD(t *testing.T, a Matrix, want []float64) {
-	t.Helper()
-	u, values, v, err := SVD(a)
-	if err != nil {
-		t.Fatal(err, a)
-	}
-	checkNear(t, "singular values", asRow(values), asRow(want), 5e-14*want[0])
-	checkOrthonormal(t, "U", u)
-	checkOrthonormal(t, "V", v)
-	checkNear(t, "UΣVᵀ", times(scaleColumns(u, values).AsIs(), v.T()), a, 5e-14*want[0])
-}
-
-func TestSVDRecoversAKnownSpectrum(t *testing.T) {
-	eachSpectrum(t, func(t *testing.T, r *rand.Rand, want []float64) {
-		n := len(want)
-		a := times(scaleColumns(randomBasis(r, n+4, n), want).AsIs(), randomBasis(r, n, n).T())
-		checkSVD(t, a, want)
-		checkSVD(t, a.Transpose(), want)
-	})
-}
-
 func TestNonFiniteInputIsAnError(t *testing.T) {
 	a := matrix.Identity[float64](3)
 	a.Set(0, 2, math.Inf(1))
-	_, _, eigenErr := Eigen(a)
-	_, _, _, svdErr := SVD(a)
-	if eigenErr == nil || svdErr == nil {
-		t.Errorf("errors are %v and %v", eigenErr, svdErr)
+	if _, _, err := Eigen(a); err == nil {
+		t.Error("Eigen gave no error")
 	}
 	if rank := Orthonormalize(a, rand.New(rand.NewPCG(1, 1))); rank != 0 || a.Validate() == nil {
 		t.Errorf("Orthonormalize hid an infinity, with rank %d", rank)
@@ -251,8 +221,6 @@ func BenchmarkFactorisations(b *testing.B) {
 		"Eigen":          func() { _, _, _ = Eigen(a) },
 		"EigenTop":       func() { _, _, _ = EigenTop(a, 50) },
 		"Cholesky":       func() { Cholesky(a.Clone()) },
-		"SVD":            func() { _, _, _, _ = SVD(a) },
-		"Triangle":       func() { Triangle(x) },
 		"QR":             func() { QR(tall) },
 		"Orthonormalize": func() { Orthonormalize(tall, r) },
 	} {

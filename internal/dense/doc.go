@@ -1,5 +1,5 @@
-// Package dense factorises float64 matrices on the tuned kernels: Cholesky, QR, the symmetric
-// eigenproblem and the SVD. All are backward stable, and give the same bits at any thread count.
+// Package dense factorises float64 matrices on the tuned kernels: Cholesky, QR and the symmetric
+// eigenproblem. All are backward stable, and give the same bits at any thread count.
 package dense
 
 import "github.com/circa/circa/matrix"

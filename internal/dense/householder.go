@@ -87,7 +87,8 @@ func reflectColumns(reflectors, z Matrix, triangular bool) {
 // QR overwrites the m × n matrix a, m ≥ n, with orthonormal columns Q, and returns the upper
 // triangular R such that a = QR. It uses Householder reflections, so any rank will do.
 func QR(a Matrix) Matrix {
-	reflectors, r := factorQR(a)
+	reflectors, r := a.Transpose(), zeros(a.Cols, a.Cols)
+	eliminate(reflectors, r, 0, a.Cols, reflectorBlock)
 	for i := 0; i < a.Rows && a.Cols > 0; i++ {
 		if clear(a.Row(i)); i < a.Cols {
 			a.Set(i, i, 1)
@@ -97,41 +98,23 @@ func QR(a Matrix) Matrix {
 	return r
 }
 
-// Triangle returns the min(m, n) × n factor R of QR alone, for any shape.
-func Triangle(a Matrix) Matrix {
-	_, r := factorQR(a)
-	return r
-}
-
-func factorQR(a Matrix) (reflectors, r Matrix) {
-	k := min(a.Rows, a.Cols)
-	t, r := a.Transpose(), zeros(k, a.Cols)
-	eliminate(t, r, 0, k, a.Cols, reflectorBlock)
-	for j := k; j < a.Cols && k > 0; j++ {
-		moveToColumn(r, j, t.Row(j))
-	}
-	return rowRange(t, 0, k), r
-}
-
-// eliminate turns rows [lo, hi) of t = aᵀ into reflectors and columns of r, a block at a time,
-// and applies the reflectors to the later rows up to end.
-func eliminate(t, r Matrix, lo, hi, end, block int) {
+// eliminate turns rows [lo, hi) of t = aᵀ into reflectors and columns of r, a block at a time.
+func eliminate(t, r Matrix, lo, hi, block int) {
 	for j := lo; j < hi; j += block {
 		if next := min(j+block, hi); block > 1 {
-			eliminate(t, r, j, next, next, max(block/6, 1))
-			reflectRows(t.Slice(next, end, j, t.Cols), t.Slice(j, next, j, t.Cols))
+			eliminate(t, r, j, next, max(block/6, 1))
+			reflectRows(t.Slice(next, hi, j, t.Cols), t.Slice(j, next, j, t.Cols))
 			continue
 		}
 		moveToColumn(r, j, t.Row(j)[:j])
 		u := t.Row(j)[j:]
 		r.Set(j, j, makeReflector(u))
-		for i := j + 1; i < end; i++ {
-			reflect(u, t.Row(i)[j:])
+		for i := j + 1; i < hi; i++ {
+			later := t.Row(i)[j:]
+			kernel.Axpy(-kernel.Dot(u, later), u, later)
 		}
 	}
 }
-
-func reflect(u, x []float64) { kernel.Axpy(-kernel.Dot(u, x), u, x) }
 
 func moveToColumn(m Matrix, j int, x []float64) {
 	for i, v := range x {

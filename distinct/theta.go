@@ -189,8 +189,12 @@ func (t *Theta) EstimateAt(confidence float64) bound.Estimate {
 	return sketch.Clip(population(sampled, t.theta, confidence), float64(sampled), t.mostKeys())
 }
 
+// mostKeys is a sure bound on the number of keys in a sketch that is up to date.
 func (t *Theta) mostKeys() float64 {
-	if t.items == unknownItems {
+	switch {
+	case t.theta == fullTheta:
+		return float64(len(t.hashes))
+	case t.items == unknownItems:
 		return math.MaxInt64
 	}
 	return float64(t.items)

@@ -82,11 +82,15 @@ func barsFigure[T any](title, axis string, items []T, bar func(T) (string, bound
 		return nil
 	}
 	chart := plot.Bars{Axis: plot.Axis{Label: axis, Whole: true}}
+	caption := "These counts are exact."
 	for _, item := range items[:min(len(items), most)] {
 		label, value := bar(item)
+		if value.Basis != bound.Exact {
+			caption = "The whisker on a bar is its interval."
+		}
 		chart.Labels, chart.Values = append(chart.Labels, label), append(chart.Values, value)
 	}
-	return []plot.Figure{{Title: title, Caption: "Each bar is an estimate, and its whisker the interval that holds the truth.", Chart: chart}}
+	return []plot.Figure{{Title: title, Caption: caption, Chart: chart}}
 }
 
 func keyCountBar(c frequency.KeyCount) (string, bound.Estimate) { return c.Key, c.Count }

@@ -43,19 +43,20 @@ func (s *Summary) Dims() (rows, cols int) { return s.rows, len(s.shift) }
 
 // Add includes a block of rows. Blocks of some hundreds of rows or more are the fastest.
 func (s *Summary) Add(ctx context.Context, rows matrix.Matrix) error {
-	if err := s.check(rows); err != nil {
+	if err := s.check(rows, s.rows); err != nil {
 		return err
 	}
 	return s.add(ctx, rows)
 }
 
-func (s *Summary) check(rows matrix.Matrix) error {
+// check takes the number of rows that came before.
+func (s *Summary) check(rows matrix.Matrix, before int) error {
 	if rows == nil {
 		return errors.New("a block of rows is nil")
 	}
 	err := rows.Validate()
 	if cell, ok := errors.AsType[*matrix.CellError](err); ok {
-		cell.Row += s.rows
+		cell.Row += before
 	}
 	if _, cols := rows.Dims(); err == nil && (cols == 0 || (s.rows > 0 && cols != len(s.shift))) {
 		return fmt.Errorf("cannot add rows of %d columns to a summary of %d", cols, len(s.shift))

@@ -1,6 +1,7 @@
 package svd
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -116,14 +117,14 @@ func Stream(ctx context.Context, source Source, opt Options) (Result, error) {
 		s    Summary
 	)
 	err = source.Each(ctx, func(rows matrix.Matrix) error {
-		if err := s.check(rows); err != nil {
+		if s.rows > 0 {
+			return s.addUnseen(ctx, rows)
+		}
+		if err := s.check(rows, held.Rows()); err != nil {
 			return err
 		}
 		if _, cols := rows.Dims(); opt.K > cols {
 			return fmt.Errorf("k is %d; with %d columns it must be from 1 to %d, and at most the number of rows", opt.K, cols, cols)
-		}
-		if s.rows > 0 {
-			return s.add(ctx, rows)
 		}
 		return s.hold(ctx, &held, rows)
 	})
@@ -134,6 +135,23 @@ func Stream(ctx context.Context, source Source, opt Options) (Result, error) {
 		return Decompose(ctx, held.Matrix(), opt)
 	}
 	return s.Refine(ctx, source, opt)
+}
+
+// addUnseen is Add for a summary that an error ends. The sums show a cell that is not finite,
+// which spares a dense block a pass of its own.
+func (s *Summary) addUnseen(ctx context.Context, rows matrix.Matrix) error {
+	dense, ok := rows.(interface{ ValidateShape() error })
+	if !ok || dense.ValidateShape() != nil {
+		return s.Add(ctx, rows)
+	}
+	if _, cols := rows.Dims(); cols != len(s.shift) {
+		return s.check(rows, s.rows)
+	}
+	before := s.rows
+	if err := s.add(ctx, rows); err != nil || rowOf(s.mass).Validate() == nil {
+		return err
+	}
+	return cmp.Or(s.check(rows, before), errTooLarge)
 }
 
 // hold adds rows to those held, and moves them all to the empty summary once that is the smaller form.

@@ -254,6 +254,13 @@ func TestALongStream(t *testing.T) {
 	if passes != 1 || !strings.Contains(fmt.Sprint(got.Notices), "3 to 4 are too small to resolve in one pass") {
 		t.Errorf("%d passes, and the notices %v", passes, got.Notices)
 	}
+
+	for _, row := range []int{a.Rows - 1, 15000} {
+		a.Set(row, 2, math.NaN())
+		if _, err := Stream(t.Context(), inBlocks(a, 1000), Options{}); err == nil || !strings.Contains(err.Error(), fmt.Sprintf("row %d, column 2", row)) {
+			t.Errorf("a NaN in row %d gave %v", row, err)
+		}
+	}
 }
 
 func TestPowerHoldsItsIntervals(t *testing.T) {

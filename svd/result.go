@@ -35,7 +35,9 @@ func (f frame) converged(found spectrum, route Route, eps float64, once bool) Re
 	squares, previous := make([]float64, len(found.values)), found.values[0].Value
 	for i, e := range found.values {
 		// Values that only rounding tells apart must still descend.
-		previous = min(e.Value, previous)
+		if previous = min(e.Value, previous); e.Low == 0 && !once {
+			previous = 0 // what was computed is only rounding
+		}
 		found.values[i], squares[i] = bound.Derive(previous, min(e.Low, previous), e.High, e), previous*previous
 	}
 	r := f.result(found, squares, route)

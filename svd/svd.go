@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/circa/circa/bound"
+	"github.com/circa/circa/internal/limit"
 	"github.com/circa/circa/matrix"
 )
 
@@ -47,8 +48,12 @@ const (
 	MaxStreamCols = 8192
 )
 
-// Streams reports whether Stream is as good as Decompose for a dense matrix that could be given whole.
-func Streams(rows, cols int) bool { return cols <= min(rows, gramSide) }
+// Streams reports whether Stream suits a dense matrix that could also be given whole, such as a mapped file:
+// because Decompose would sum the same Gram matrix, or because its many passes would each go to the disk.
+func Streams(rows, cols int) bool {
+	tooLarge := limit.Memory(8*float64(rows)*float64(cols), "the matrix") != nil
+	return cols <= min(rows, gramSide) || (tooLarge && cols <= min(rows/2, MaxStreamCols))
+}
 
 // Decompose returns the leading singular values and vectors of a matrix.
 func Decompose(ctx context.Context, a matrix.Matrix, opt Options) (Result, error) {

@@ -28,7 +28,9 @@ def tfidf(path: str) -> None:
     topic = random.choice(topics, size=(documents, 1), p=popularity)
     chosen = np.where(random.random(ranks.shape) < 0.5, ranks, orders[topic, ranks])
     rows = np.repeat(np.arange(documents), length)
-    counts = sparse.csr_matrix((np.ones(rows.size), (rows, chosen.ravel())), shape=(documents, words))
+    counts = sparse.csr_matrix(
+        (np.ones(rows.size), (rows, chosen.ravel())), shape=(documents, words)
+    )
     sparse.save_npz(path, TfidfTransformer().fit_transform(counts), compressed=False)
 
 

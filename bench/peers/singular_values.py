@@ -35,6 +35,15 @@ def lapack(path: str, k: int) -> Timed:
 
 
 if __name__ == "__main__":
-    values, began = {"pca": pca, "svds": svds, "lapack": lapack}[sys.argv[1]](sys.argv[2], int(sys.argv[3]))
+    values, began = {"pca": pca, "svds": svds, "lapack": lapack}[sys.argv[1]](
+        sys.argv[2], int(sys.argv[3])
+    )
     seconds = time.perf_counter() - began
-    print(json.dumps({"values": sorted(values.tolist(), reverse=True), "compute_seconds": seconds}))
+    print(
+        json.dumps(
+            {
+                "values": sorted(values.tolist(), reverse=True),
+                "compute_seconds": seconds,
+            }
+        )
+    )

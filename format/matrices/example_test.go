@@ -18,7 +18,8 @@ func ExampleOpen() {
 	defer reader.Close()
 	all, err := reader.All(ctx)
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	fmt.Println(reader.Names(), all.Kept[0])
 	// Output: [ifs loops cases] [archive/tar]

@@ -101,7 +101,7 @@ func TestReading(t *testing.T) {
 		"by name, position and range": {options{Columns: []string{"Label", "2-3"}}, []string{"a.csv", people}, []string{"[label id age] [[1 7 30] [0 8 40]]"}},
 		"a range of names":            {options{Columns: []string{"id:height"}, Drop: []string{"age"}}, []string{"a.csv", people}, []string{"[id height] [[7 1.5]"}},
 		"kept columns are not values": {options{Keep: []string{"name", "age"}}, []string{"a.csv", people}, []string{"[height] [[1.5] [2]] [[ann 30] [bob 40]]"}},
-		"a misspelt column":           {options{Columns: []string{"hieght"}}, []string{"a.csv", people}, []string{`no column "hieght"`, `"height"`}},
+		"a misspelt column":           {options{Columns: []string{"tall"}}, []string{"a.csv", people}, []string{`no column "tall"`, `"height"`}},
 		"a text column asked for":     {options{Columns: []string{"name"}, Missing: matrices.MissingMean}, []string{"a.csv", people}, []string{`line 2: column "name": "ann" is not a number`}},
 		"true and false":              {options{Columns: []string{"a", "b"}}, []string{"a.csv", "a,b\nTrue,2\nfalse,3\n"}, []string{"[[1 2] [0 3]]"}},
 		"pandas":                      {options{}, []string{"a.csv", ",0,1\n0,1.5,2\n1,3,4\n"}, []string{"[0 1] [[1.5 2] [3 4]]"}},

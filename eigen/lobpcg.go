@@ -114,6 +114,7 @@ func (d *descent) measureResiduals() []float64 {
 	for j := range d.values {
 		d.values[j] += along[j]
 		d.projection.Set(j, j, d.values[j])
+		residuals[j] = d.distance(d.values[j], residuals[j])
 	}
 	return residuals
 }

@@ -26,7 +26,7 @@ type Options struct {
 	// Eps and Floor set the tolerance: both ends of an interval lie within max(Eps·|λ|, Floor) of its value,
 	// or as near as rounding allows.
 	Eps, Floor float64
-	// Norm bounds the size of every eigenvalue. If it is zero, the solver estimates it.
+	// Norm, if not zero, must bound the size of every eigenvalue. It scales the allowance for rounding, so it should be tight.
 	Norm float64
 	// Uncertainty bounds the 2-norm of the difference between the matrix given and the one meant,
 	// such as the rounding in forming it. It widens every interval.

@@ -27,6 +27,7 @@ type problem struct {
 	op       matrix.Operator
 	n        int
 	factor   float64
+	least    float64 // no eigenvalue is below it
 	random   *rand.Rand
 	products int
 }
@@ -53,6 +54,14 @@ func newProblem(op matrix.Operator, opt Options) (*problem, error) {
 	p.factor = orientation(p.Norm, p.Smallest)
 	p.Norm *= math.Abs(p.factor)
 	p.Floor *= math.Abs(p.factor)
+	switch {
+	case opt.Preconditioner != nil:
+		p.least = 0
+	case opt.Norm > 0:
+		p.least = -p.Norm
+	default:
+		p.least = math.Inf(-1)
+	}
 	return p, nil
 }
 
@@ -134,6 +143,12 @@ func (p *problem) measure(values []float64, x block) pairs {
 	floats.Add(quotients, values[:x.Cols])
 	slices.Sort(quotients)
 	return pairs{quotients, residuals, x}
+}
+
+// distance bounds how far a Ritz value is from an eigenvalue. One that has come down to the least
+// that there can be needs no small residual, which in a crowded end of the spectrum might never come.
+func (p *problem) distance(value, residual float64) float64 {
+	return min(residual, math.Abs(value-p.least))
 }
 
 // rounding allows for the error in a computed residual.

@@ -34,7 +34,8 @@ func (p *problem) single(ctx context.Context) (pairs, error) {
 		kernel.Axpy(weight, again.current.Data, vector.Data)
 	}
 	kernel.Scale(1/tall.Norms(vector)[0], vector.Data)
-	if found := p.measure([]float64{value}, vector); p.shortfall(found.values, found.residuals) <= 1 {
+	found := p.measure([]float64{value}, vector)
+	if found.residuals[0] = p.distance(found.values[0], found.residuals[0]); p.shortfall(found.values, found.residuals) <= 1 {
 		return found, nil
 	}
 	// Near the limit of rounding, lost orthogonality can spoil the vector.
@@ -59,7 +60,7 @@ func (p *problem) converge(ctx context.Context, r *recurrence) (value float64, w
 		}
 		look = steps + 1 + steps/32
 		value, weights = r.lowest(3 * p.Norm)
-		switch short := coupling * math.Abs(weights[steps-1]) / p.tolerance(value); {
+		switch short := p.distance(value, coupling*math.Abs(weights[steps-1])) / p.tolerance(value); {
 		case short <= 0.8 || coupling <= p.rounding():
 			return value, weights, nil
 		case p.products >= p.MaxProducts:

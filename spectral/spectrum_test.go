@@ -152,6 +152,13 @@ func TestWeightsOverTwelveDecades(t *testing.T) {
 	}
 }
 
+func TestCrowdedEndsOfTheSpectrum(t *testing.T) {
+	// Such weights put hundreds of eigenvalues within rounding of 0, and of 2.
+	g := reweigh(lattice(60, 55, true), 40, rng.New(1, "crowded"))
+	checkValues(t, mustSpectrum(t, g, SpectrumOptions{K: 8}).Values, make([]float64, 8), 1e-20, DefaultEps)
+	checkValues(t, []bound.Estimate{mustExpander(t, g, ExpanderOptions{}).LambdaMax}, []float64{2}, 1e-15, DefaultEps)
+}
+
 func TestWeightedGraphsMatchLapack(t *testing.T) {
 	random := rng.New(2, "weights")
 	for _, shape := range []*graph.Graph{lattice(15, 14, false), blocks(200, 4, 6, 1)} {

@@ -1,0 +1,16 @@
+"""Enlarge a photograph to 12 megapixels, with a camera's grain: image_large.py SMALL LARGE."""
+
+import sys
+
+import numpy as np
+from PIL import Image
+
+
+def main() -> None:
+    pixels = np.asarray(Image.open(sys.argv[1]).resize((4242, 2830), Image.Resampling.LANCZOS), dtype=np.int16)
+    grain = np.random.default_rng(0).integers(-6, 7, pixels.shape, dtype=np.int16)
+    Image.fromarray((pixels + grain).clip(0, 255).astype(np.uint8)).save(sys.argv[2], quality=92)
+
+
+if __name__ == "__main__":
+    main()

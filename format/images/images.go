@@ -1,0 +1,87 @@
+// Package images reads PNG, JPEG, WebP and TIFF files as they are meant to be displayed.
+//
+// The content names the format, not the extension. Grey, colour, palette, alpha and 16-bit samples are kept
+// as they are, and an EXIF orientation is applied. Colour profiles are ignored. The size is checked from the
+// header, before any pixel is decoded.
+package images
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	_ "image/jpeg"
+	_ "image/png"
+	"io"
+
+	_ "golang.org/x/image/tiff"
+	_ "golang.org/x/image/webp"
+
+	"github.com/circa/circa/format/source"
+	"github.com/circa/circa/internal/limit"
+)
+
+// MaxPixels is the size of the largest image that is read.
+const MaxPixels = 250_000_000
+
+// Image is a decoded file.
+type Image struct {
+	image.Image
+	// Format is png, jpeg, webp or tiff.
+	Format string
+	// Notices say what was turned or left out.
+	Notices []string
+}
+
+// Read decodes the first image of a source.
+func Read(src *source.Source) (Image, error) {
+	data, err := src.Map()
+	if err != nil {
+		return Image{}, err
+	}
+	decoded, err := decode(data)
+	if err != nil {
+		return Image{}, src.Errorf(0, "%w", err)
+	}
+	return decoded, nil
+}
+
+func decode(data []byte) (decoded Image, err error) {
+	header, format, err := image.DecodeConfig(bytes.NewReader(data))
+	if errors.Is(err, image.ErrFormat) {
+		return Image{}, errors.New("this is not a PNG, JPEG, WebP or TIFF image")
+	} else if err != nil {
+		return Image{}, unreadable(format, err)
+	}
+	if err := checkSize(header, format); err != nil {
+		return Image{}, err
+	}
+	if decoded.Image, decoded.Format, err = image.Decode(bytes.NewReader(data)); err != nil {
+		return Image{}, unreadable(format, err)
+	}
+	decoded.applyTags(data)
+	return decoded, nil
+}
+
+func unreadable(format string, cause error) error {
+	if errors.Is(cause, io.EOF) || errors.Is(cause, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("the %s image is cut short", format)
+	}
+	return fmt.Errorf("the %s image cannot be read: %w", format, cause)
+}
+
+func checkSize(header image.Config, format string) error {
+	pixels := float64(header.Width) * float64(header.Height)
+	if header.Width < 1 || header.Height < 1 || pixels > MaxPixels {
+		return fmt.Errorf("the image is %d × %d; it must have from 1 to %d million pixels", header.Width, header.Height, MaxPixels/1_000_000)
+	}
+	bytesPerPixel := 4.0
+	switch {
+	case format == "jpeg":
+		bytesPerPixel = 15 // a progressive one holds every coefficient until its last scan
+	case header.ColorModel == color.RGBA64Model || header.ColorModel == color.NRGBA64Model:
+		bytesPerPixel = 8
+	}
+	return limit.Memory(bytesPerPixel*pixels, fmt.Sprintf("decoding a %d × %d image", header.Width, header.Height))
+}

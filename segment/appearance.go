@@ -1,0 +1,102 @@
+package segment
+
+import "math"
+
+const (
+	bins = 32
+	// The channels are those of a shade, and then the texture's strength along four directions.
+	colorChannels, channels = 4, 8
+	textureBinsPerLog       = 2
+	// faint is a squared difference of colour, in L*a*b*, below which an edge counts for little even between flat areas.
+	faint = 100
+)
+
+// binWidths let the bins span the usual range of each channel.
+var binWidths = shade{6, 4, 4, 6}
+
+// directions are across, down and the two diagonals.
+var directions = [4][2]int{{1, 0}, {0, 1}, {1, 1}, {1, -1}}
+
+// appearance is what a region looks like: a histogram of each channel.
+type appearance struct {
+	size   float64
+	counts [channels][bins]float32
+}
+
+func (a *appearance) add(other *appearance) {
+	a.size += other.size
+	for c := range a.counts {
+		for i, count := range other.counts[c] {
+			a.counts[c][i] += count
+		}
+	}
+}
+
+// count shares a pixel between the two bins around a position.
+func (a *appearance) count(channel int, position float32) {
+	position = min(max(position, 0), bins-1.001)
+	bin := int(position)
+	a.counts[channel][bin] += 1 - (position - float32(bin))
+	a.counts[channel][bin+1] += position - float32(bin)
+}
+
+// unlike compares histograms by Hellinger's distance, which is 0 for equal ones and 1 for those that do not overlap.
+// Alpha adds to the difference of colour without diluting it.
+func (a *appearance) unlike(b *appearance) (color, texture float64) {
+	for c := range a.counts {
+		overlap := 0.0
+		for i, count := range a.counts[c] {
+			overlap += math.Sqrt(float64(count * b.counts[c][i]))
+		}
+		if apart := max(1-overlap/math.Sqrt(a.size*b.size), 0); c < colorChannels {
+			color += apart
+		} else {
+			texture += apart
+		}
+	}
+	return math.Sqrt(min(color/3, 1)), math.Sqrt(texture / (channels - colorChannels))
+}
+
+func appearances(lab raster, p patches) []appearance {
+	looks, texture := make([]appearance, p.count), textureOf(lab)
+	for i, patch := range p.of {
+		a := &looks[patch]
+		a.size++
+		for c, width := range binWidths {
+			a.count(c, bins/2+lab.pixels[i][c]/width)
+			a.count(colorChannels+c, textureBinsPerLog*texture.pixels[i][c])
+		}
+	}
+	return looks
+}
+
+// textureOf gives the logarithm of how much the colour varies around each pixel along four directions.
+func textureOf(lab raster) raster {
+	change := lab.blank().fill(func(x, y int) (s shade) {
+		for c, step := range directions {
+			s[c] = float32(math.Log(1+float64(lab.at(x+step[0], y+step[1]).squaredDistance(lab.at(x-step[0], y-step[1])))) / 2)
+		}
+		return s
+	})
+	return change.blurred(1)
+}
+
+// contrast measures edges: the difference between the squares on either side, beside the variation within them.
+type contrast struct {
+	radius        int
+	mean, squares raster
+}
+
+func newContrast(lab raster, radius int) contrast {
+	squares := lab.blank().fill(func(x, y int) shade { return shade{lab.at(x, y).squaredDistance(shade{})} })
+	return contrast{radius, lab.blurred(radius), squares.blurred(radius)}
+}
+
+// across returns a number from 0 to 1 for the side between (x, y) and (x + dx, y + dy).
+func (c contrast) across(x, y, dx, dy int) float64 {
+	x1, y1, x2, y2 := x-c.radius*dx, y-c.radius*dy, x+(c.radius+1)*dx, y+(c.radius+1)*dy
+	a, b := c.mean.at(x1, y1), c.mean.at(x2, y2)
+	between := a.squaredDistance(b)
+	within := max(c.squares.at(x1, y1)[0]+c.squares.at(x2, y2)[0]-a.squaredDistance(shade{})-b.squaredDistance(shade{}), 0)
+	return math.Sqrt(float64(between / (between + within + faint)))
+}

@@ -25,7 +25,7 @@ func readGolden(t testing.TB, name string) []byte {
 	return data
 }
 
-func TestVersion1FilesStillOpen(t *testing.T) {
+func TestGoldenFilesStillOpen(t *testing.T) {
 	var (
 		model   Model
 		summary Summary

@@ -30,13 +30,11 @@ type arc struct {
 }
 
 // growBand returns vertices on one side of the cut, nearest first, that have no more than the given volume.
-func growBand(g *graph.Graph, set []bool, side bool, volume float64) (vertices []int32) {
-	seen, arcs := make([]bool, len(set)), 0
-	for u, own := range set {
-		if neighbors, _ := g.Neighbors(u); own == side && slices.ContainsFunc(neighbors, func(v int32) bool { return set[v] != side }) {
-			vertices, seen[u] = append(vertices, int32(u)), true
-			arcs += len(neighbors)
-		}
+func growBand(g *graph.Graph, set []bool, side bool, volume float64) []int32 {
+	vertices, seen, arcs := boundary(g, set, side), make([]bool, len(set)), 0
+	for _, u := range vertices {
+		neighbors, _ := g.Neighbors(int(u))
+		seen[u], arcs = true, arcs+len(neighbors)
 	}
 	if arcs > mostBand {
 		return nil

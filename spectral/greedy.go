@@ -2,13 +2,15 @@ package spectral
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/circa/circa/graph"
 )
 
 // depths returns each vertex's distance from the first vertex of its component.
-func depths(g *graph.Graph) []int32 {
+// It stops at the first that is beyond limit, and leaves the rest at −1.
+func depths(g *graph.Graph, limit int32) []int32 {
 	depth := slices.Repeat([]int32{-1}, g.Vertices())
 	queue := make([]int32, 0, g.Vertices())
 	for root := range depth {
@@ -17,6 +19,9 @@ func depths(g *graph.Graph) []int32 {
 		}
 		depth[root], queue = 0, append(queue[:0], int32(root))
 		for head := 0; head < len(queue); head++ {
+			if depth[queue[head]] > limit {
+				return depth
+			}
 			neighbors, _ := g.Neighbors(int(queue[head]))
 			for _, v := range neighbors {
 				if depth[v] < 0 {
@@ -31,7 +36,7 @@ func depths(g *graph.Graph) []int32 {
 // twoColor colours by the parity of depth. That is proper on the bipartite components,
 // and it reports whether some, and whether all, of those with an edge are.
 func twoColor(g *graph.Graph, components graph.Components) (colors []int32, some, all bool) {
-	colors = depths(g)
+	colors = depths(g, math.MaxInt32)
 	for v := range colors {
 		colors[v] &= 1
 	}

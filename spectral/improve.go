@@ -68,7 +68,9 @@ func (m improver) improve(ctx context.Context, classical candidate, functions []
 	slices.SortStableFunc(candidates, byConductance)
 	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.set == nil })
 	if !thorough {
-		candidates = candidates[:min(2, len(candidates))]
+		// Refinement gains a fifth or so, and would not bring up a cut that starts far behind.
+		behind := 1.2 * candidates[0].conductance
+		candidates = slices.DeleteFunc(candidates[:min(2, len(candidates))], func(c candidate) bool { return c.conductance > behind })
 	}
 	parallel.For(len(candidates), func(i int) { candidates[i] = m.refine(ctx, candidates[i].set) })
 	return slices.MinFunc(append([]candidate{classical}, candidates...), byConductance), ctx.Err()

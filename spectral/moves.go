@@ -4,8 +4,11 @@ import (
 	"container/heap"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/circa/circa/graph"
+	"github.com/circa/circa/internal/parallel"
+	"github.com/circa/circa/internal/tall"
 )
 
 // mover improves a cut by moving single vertices, as Fiduccia and Mattheyses do: a pass takes the best
@@ -21,6 +24,7 @@ type mover struct {
 	stamp       []int32   // of a vertex's latest offer, or locked
 	offers      [2]offers
 	clock       int32
+	offered     []int32 // in this pass; the next pass finds all of its boundary among them
 }
 
 const locked = -1
@@ -52,6 +56,12 @@ func index(side bool) int {
 func moveVertices(ctx context.Context, g *graph.Graph, set []bool, leastVolume float64) error {
 	const passes = 12
 	m := &mover{g: g, leastVolume: leastVolume, side: set, gain: make([]float64, len(set)), stamp: make([]int32, len(set))}
+	for v, degree := range g.Degrees() {
+		m.volumes[index(set[v])] += degree
+		m.sizes[index(set[v])]++
+		m.gain[v] = -degree
+	}
+	m.offered = append(boundary(g, set, true), boundary(g, set, false)...)
 	for range passes {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -63,29 +73,47 @@ func moveVertices(ctx context.Context, g *graph.Graph, set []bool, leastVolume f
 	return nil
 }
 
-// survey measures the cut afresh, and offers the vertices on it.
-func (m *mover) survey() {
-	m.cut, m.volumes, m.sizes, m.clock = 0, [2]float64{}, [2]int{}, 0
-	m.offers[0], m.offers[1] = m.offers[0][:0], m.offers[1][:0]
-	rows := m.g.Rows()
-	for u, degree := range m.g.Degrees() {
-		own, across := m.side[u], 0.0
-		for at := rows.Start[u]; at < rows.Start[u+1]; at++ {
-			if m.side[rows.Col[at]] != own {
-				across += rows.Value(at)
+// boundary returns the vertices on one side that have a neighbour on the other.
+func boundary(g *graph.Graph, set []bool, side bool) []int32 {
+	pieces, rows := make([][]int32, parallel.Pieces(len(set), tall.Grain)), g.Rows()
+	parallel.Ranges(len(set), tall.Grain, func(lo, hi int) {
+		var found []int32
+		for u := lo; u < hi; u++ {
+			if set[u] == side && slices.ContainsFunc(rows.Col[rows.Start[u]:rows.Start[u+1]], func(v int32) bool { return set[v] != side }) {
+				found = append(found, int32(u))
 			}
 		}
-		m.volumes[index(own)] += degree
-		m.sizes[index(own)]++
-		m.gain[u], m.stamp[u] = 2*across-degree, 0
+		pieces[lo/tall.Grain] = found
+	})
+	return slices.Concat(pieces...)
+}
+
+// survey measures the cut afresh, and offers the vertices on it.
+func (m *mover) survey() {
+	stale := m.offered
+	slices.Sort(stale)
+	m.cut, m.clock, m.offered = 0, 0, nil
+	m.offers[0], m.offers[1] = m.offers[0][:0], m.offers[1][:0]
+	for _, u := range stale {
+		across := 0.0
+		neighbors, weights := m.g.Neighbors(int(u))
+		for i, v := range neighbors {
+			if m.side[v] != m.side[u] {
+				across += graph.WeightAt(weights, i)
+			}
+		}
+		m.gain[u], m.stamp[u] = 2*across-m.g.Degrees()[u], 0
 		if across > 0 {
 			m.cut += across / 2
-			m.offer(int32(u))
+			m.offer(u)
 		}
 	}
 }
 
 func (m *mover) offer(v int32) {
+	if m.stamp[v] == 0 {
+		m.offered = append(m.offered, v)
+	}
 	m.clock++
 	m.stamp[v] = m.clock
 	heap.Push(&m.offers[index(m.side[v])], offer{m.gain[v], v, m.clock})
@@ -121,7 +149,7 @@ func (m *mover) pass() bool {
 		}
 	}
 	for _, v := range moved[kept:] {
-		m.side[v] = !m.side[v]
+		m.flip(v)
 	}
 	return best < first*(1-1e-3)
 }
@@ -146,12 +174,16 @@ func (m *mover) choose() (vertex int32, best float64) {
 	return vertex, best
 }
 
-func (m *mover) move(v int32) {
+func (m *mover) flip(v int32) {
 	from, degree := index(m.side[v]), m.g.Degrees()[v]
-	m.cut -= m.gain[v]
 	m.volumes[from], m.volumes[1-from] = m.volumes[from]-degree, m.volumes[1-from]+degree
 	m.sizes[from], m.sizes[1-from] = m.sizes[from]-1, m.sizes[1-from]+1
-	m.side[v], m.stamp[v] = !m.side[v], locked
+	m.side[v] = !m.side[v]
+}
+
+func (m *mover) move(v int32) {
+	m.flip(v)
+	m.cut, m.stamp[v] = m.cut-m.gain[v], locked
 	neighbors, weights := m.g.Neighbors(int(v))
 	for i, u := range neighbors {
 		if m.stamp[u] == locked {

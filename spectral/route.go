@@ -86,7 +86,8 @@ func (s search) lanczos(ctx context.Context, roughValues []float64, rough block)
 
 // meshLike reports whether the graph is sparse and far wider than an expander, so that its gaps must be small.
 func (s search) meshLike() bool {
-	return 2*s.g.Edges() <= sparseDegree*s.Size() && int(slices.Max(depths(s.g))) > 3*bits.Len(uint(s.Size()))
+	limit := int32(3 * bits.Len(uint(s.Size())))
+	return 2*s.g.Edges() <= sparseDegree*s.Size() && slices.Max(depths(s.g, limit)) > limit
 }
 
 // options asks for half the tolerance on each side of a value.

@@ -1,10 +1,6 @@
 package multigrid
 
-import (
-	"gonum.org/v1/gonum/floats"
-
-	"github.com/circa/circa/internal/kernel"
-)
+import "github.com/circa/circa/internal/kernel"
 
 // overshoot lengthens a coarse correction. Constant pieces overstate the energy of a smooth vector,
 // so the best fit among them falls short. Any factor below 2 keeps the cycle positive definite.
@@ -29,7 +25,7 @@ func (s *Solver) newWorkspace() workspace {
 func cycle(levels []level, w workspace, x []float64) {
 	l, rhs := &levels[0], w[0].rhs
 	if len(levels) == 1 {
-		floats.MulTo(x, rhs, l.inverse)
+		clear(x)
 		return
 	}
 	l.sweepFromZero(x, rhs, w[1].rhs)

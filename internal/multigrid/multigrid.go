@@ -15,8 +15,9 @@ import (
 	"github.com/circa/circa/progress"
 )
 
-// Solver is an operator near S·(L + G)⁻¹·S, for diagonal S and G. It is not exactly linear,
-// which suits a preconditioner for LOBPCG. It is not safe for concurrent use.
+// Solver is an operator near S·(L + G)⁻¹·S, for diagonal S and G, on the vectors orthogonal
+// to the null space of S⁻¹·L·S⁻¹. It is not exactly linear, which suits a preconditioner for LOBPCG.
+// It is not safe for concurrent use.
 type Solver struct {
 	levels []level
 	scale  []float64
@@ -82,7 +83,10 @@ func newLevel(g network, ground []float64) level {
 		l.start[u+1] = uint32(len(l.arcs))
 	}
 	for u, diagonal := range l.inverse {
-		l.inverse[u] = 1 / diagonal
+		// A vertex with no edges is a whole component, whose constant would only magnify rounding.
+		if l.inverse[u] = 0; len(g.row(u)) > 0 {
+			l.inverse[u] = 1 / diagonal
+		}
 	}
 	return l
 }

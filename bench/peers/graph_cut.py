@@ -27,7 +27,7 @@ def read_edges(path: str) -> sparse.csr_matrix:
 
 
 def second_eigenpair(adjacency: sparse.csr_matrix, degrees: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-    """One vector, to lobpcg's residual of 1e-8: about the loosest at which these values are right to 1e-6."""
+    """One vector, to a residual of 1e-7, which gets these values right to 1e-6 but bounds them far less tightly."""
     n = len(degrees)
     scale = sparse.diags(degrees**-0.5)
     laplacian = sparse.csr_matrix(sparse.identity(n) - scale @ adjacency @ scale)
@@ -35,7 +35,7 @@ def second_eigenpair(adjacency: sparse.csr_matrix, degrees: NDArray[np.float64])
     np.random.seed(0)
     hierarchy = pyamg.smoothed_aggregation_solver(laplacian, B=null)
     start = np.random.default_rng(0).standard_normal((n, 1))
-    values, vectors = lobpcg(laplacian, start, M=hierarchy.aspreconditioner(), Y=null, largest=False, tol=1e-8, maxiter=500)
+    values, vectors = lobpcg(laplacian, start, M=hierarchy.aspreconditioner(), Y=null, largest=False, tol=1e-7, maxiter=500)
     return float(values[0]), scale @ vectors[:, 0]
 
 

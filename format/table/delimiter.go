@@ -27,6 +27,9 @@ type sample struct {
 
 const sampleRecords = 500
 
+// leading returns the cells of a row that a guess goes by. More would only slow the opening of a wide table.
+func leading(cells []string) []string { return cells[:min(len(cells), 512)] }
+
 func readSample(head []byte, d dialect) sample {
 	s := sample{dialect: d}
 	if whole := d.whole(head); whole > 0 {
@@ -121,7 +124,7 @@ func (t *Table) merit(s sample) []float64 {
 func (s sample) numericShare() float64 {
 	numbers, cells := 0, 0
 	for _, r := range s.records[len(s.records)/2:] {
-		for _, cell := range r.cells {
+		for _, cell := range leading(r.cells) {
 			if cells++; LooksNumeric(cell) {
 				numbers++
 			}

@@ -28,7 +28,7 @@ func judgeHeader(top []string, below [][]string) headerVerdict {
 		return isHeader
 	}
 	words, numbers, leadingWord := 0, 0, false
-	for column, cell := range top {
+	for column, cell := range leading(top) {
 		switch {
 		case !mostlyNumeric(below, column):
 		case isText(cell):

@@ -132,6 +132,9 @@ func LooksNumeric(cell string) bool {
 	if _, ok := shortDecimal([]byte(cell), '.'); ok {
 		return true
 	}
+	if value, ok := parsePlain(cell); ok {
+		return !math.IsNaN(value)
+	}
 	cell = strings.Trim(cell, "$€£¥%() \t\u00a0")
 	if cell == "" || (cell[0] > '9' && !strings.HasPrefix(cell, "−") && !strings.EqualFold(cell, "inf")) {
 		return false
@@ -147,7 +150,7 @@ func (t *Table) chooseDecimal() {
 	}
 	points, commas := 0, 0
 	for _, row := range t.Sample {
-		for _, cell := range row {
+		for _, cell := range leading(row) {
 			if !strings.ContainsAny(cell, ".,") || !LooksNumeric(cell) {
 				continue
 			}

@@ -200,6 +200,14 @@ func findRange(names []string, ref string) (first, last int, err error) {
 	if first, err = table.FindColumn(names, ref); err == nil {
 		return first, first, nil
 	}
+	// A list's name stands for the columns that it was spread over.
+	if first, notList := table.FindColumn(names, ref+"[0]"); notList == nil {
+		stem := strings.TrimSuffix(names[first], "0]")
+		for last = first; last+1 < len(names) && strings.HasPrefix(names[last+1], stem); {
+			last++
+		}
+		return first, last, nil
+	}
 	end := func(ref string, absent int) (int, bool) {
 		j, err := table.FindColumn(names, ref)
 		if ref == "" {

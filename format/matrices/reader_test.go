@@ -143,8 +143,9 @@ func TestReading(t *testing.T) {
 		"LIBSVM with repeats": {options{}, []string{"a.svm", "1 2:1 1:2 2:3\n"}, []string{"line 1: feature 2 is given twice"}},
 		"Parquet": {options{Missing: matrices.MissingMean, Keep: []string{"id", "day"}}, []string{"a.parquet", parquetOf(t)},
 			[]string{"[price height v[0] v[1]] [[1.5 2 1 2] [-0.25 2 3 4]] [[1152921504606846977 1970-01-02] [2 1970-01-03]]"}},
-		"Parquet with a null": {options{}, []string{"a.parquet", parquetOf(t)}, []string{`row 2, column "height" is null`}},
-		"Parquet, cut short":  {options{}, []string{"a.parquet", parquetOf(t)[:200]}, []string{"not a readable Parquet file"}},
+		"a Parquet list by its name": {options{Columns: []string{"V", "price"}}, []string{"a.parquet", parquetOf(t)}, []string{"[v[0] v[1] price] [[1 2 1.5]"}},
+		"Parquet with a null":        {options{}, []string{"a.parquet", parquetOf(t)}, []string{`row 2, column "height" is null`}},
+		"Parquet, cut short":         {options{}, []string{"a.parquet", parquetOf(t)[:200]}, []string{"not a readable Parquet file"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := summary(t, c.options, files(t, c.files...))

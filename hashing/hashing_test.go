@@ -141,7 +141,7 @@ func TestBadMembersAreRefused(t *testing.T) {
 	}
 }
 
-func TestSeededFunctionsNeverChange(t *testing.T) {
+func TestGoldenSeededFunctions(t *testing.T) {
 	polynomial, universal := KWise(rng.New(9001, "test"), 4), DrawUniversal(rng.New(9001, "test"), 1_000_003)
 	got := [...]uint64{FingerprintInt(9001, 0) >> 1, Mix(0x9e3779b97f4a7c15), polynomial.Hash(1 << 63), universal.Hash(12345)}
 	// The first is in DataSketches' sketch of {0}; the second is SplitMix64's first output from seed 0.

@@ -78,18 +78,22 @@ func (d *descent) beneathRounding(value float64) bool { return d.asked(value) < 
 // begin fills x with preconditioned random vectors, and adds the start vectors at a far greater length.
 // A guess that shared a symmetry of the matrix could never leave it without that noise.
 func (d *descent) begin() {
-	tall.Randomize(d.residual, d.random)
-	tall.ProjectOut(d.residual, d.Deflate)
-	d.Preconditioner.Apply(d.x, d.residual)
+	noise, smoother := d.residual, matrix.NewDense[float64](d.n, d.x.Cols)
+	tall.Randomize(noise, d.random)
+	tall.ProjectOut(noise, d.Deflate)
+	// This early, the preconditioner alone does as much as a whole step.
+	d.Preconditioner.Apply(smoother, noise)
+	dense.Orthonormalize(smoother, d.random, d.Deflate)
+	d.Preconditioner.Apply(d.x, smoother)
 	given := min(d.Start.Cols, d.x.Cols)
 	if given == 0 {
 		return
 	}
-	lengths, noise := tall.Norms(d.Start), tall.Norms(d.x)
+	lengths, noises := tall.Norms(d.Start), tall.Norms(d.x)
 	for i := range d.n {
 		row := d.x.Row(i)
 		for j, guess := range d.Start.Row(i)[:given] {
-			row[j] = guess + 0.01*lengths[j]*(row[j]/max(noise[j], 1e-300))
+			row[j] = guess + 0.01*lengths[j]*(row[j]/max(noises[j], 1e-300))
 		}
 	}
 }

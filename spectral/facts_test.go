@@ -52,10 +52,10 @@ func TestSecondEigenvalueIsTheLeastQuotient(t *testing.T) {
 				mean += degree * f[v] / g.TotalVolume()
 			}
 			for e := range g.All() {
-				energy += e.Weight * math.Pow(f[e.From]-f[e.To], 2)
+				energy += e.Weight * (f[e.From] - f[e.To]) * (f[e.From] - f[e.To])
 			}
 			for v, degree := range g.Degrees() {
-				spread += degree * math.Pow(f[v]-mean, 2)
+				spread += degree * (f[v] - mean) * (f[v] - mean)
 			}
 			return energy / spread
 		}

@@ -14,8 +14,6 @@ import (
 	"github.com/circa/circa/svd"
 )
 
-func init() { register(groupMatrices, applyCommand) }
-
 // rowMap is a saved model of any kind.
 type rowMap struct {
 	kind  string

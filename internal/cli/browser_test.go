@@ -31,6 +31,7 @@ var reportCommands = [][]string{
 	{"count", "zipf.txt", "--key", "1", "--key", "2", "--key", "3"},
 	{"moments", "zipf.txt"},
 	{"compare", "zipf.txt", "other.txt"},
+	{"merge", "zipf.circa", "zipf.circa"},
 	{"profile", "examples/go-imports.csv"},
 	{"svd", "-k", "4", "examples/go-syntax.csv"},
 	{"pca", "-k", "6", "--standardize", "examples/go-syntax.csv"},
@@ -45,11 +46,13 @@ var reportCommands = [][]string{
 	{"cluster", "graph", "-k", "6", "examples/go-imports.csv"},
 	{"score", "examples/go-imports.csv", "examples/go-directories.csv"},
 	{"cluster", "points", "spirals.csv"},
+	{"segment", "examples/still-life.jpg", "-k", "6", "-o", "segments.png"},
 	{"calibrate", "theta", "--trials", "20"},
 }
 
 var reportInputs = [][]string{
 	{"generate", "zipf", "--items", "400000", "-o", "zipf.txt"},
+	{"top", "zipf.txt", "--save", "zipf.circa"},
 	{"generate", "zipf", "--seed", "2", "-o", "other.txt"},
 	{"generate", "gaussian", "--rows", "100", "--cols", "400", "-o", "noise.npy"},
 	{"generate", "blocks", "--vertices", "300", "--outside", "1", "-o", "blocks.csv"},
@@ -125,6 +128,16 @@ func TestReportsInABrowser(t *testing.T) {
 				facts.Figures == 0 || facts.Scripts+facts.Requests+facts.Overflow+len(facts.Clipped) > 0 || facts.Background != s.background {
 				t.Errorf("circa %v, on %s: %+v", args, s.name, facts)
 			}
+		}
+	}
+}
+
+func TestEveryReportIsOpenedInTheBrowser(t *testing.T) {
+	for cmd := range allCommands() {
+		if cmd.Flags().Lookup("report") != nil && !slices.ContainsFunc(reportCommands, func(args []string) bool {
+			return strings.HasPrefix("circa "+strings.Join(args, " "), cmd.CommandPath()+" ")
+		}) {
+			t.Errorf("%s is not among reportCommands", cmd.CommandPath())
 		}
 	}
 }

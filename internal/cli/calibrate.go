@@ -10,8 +10,6 @@ import (
 	"github.com/circa/circa/internal/report/plot"
 )
 
-func init() { register(groupHelpers, calibrateCommand) }
-
 func calibrateCommand() *cobra.Command {
 	options := calibrate.Options{Trials: calibrate.DefaultTrials, Eps: calibrate.DefaultEps}
 	cmd := &cobra.Command{

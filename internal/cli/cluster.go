@@ -9,8 +9,6 @@ import (
 	"github.com/circa/circa/internal/report/plot"
 )
 
-func init() { register(groupGraphs, clusterCommand) }
-
 func clusterCommand() *cobra.Command {
 	return parentOf(&cobra.Command{
 		Use:     "cluster",

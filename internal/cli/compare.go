@@ -12,8 +12,6 @@ import (
 	"github.com/circa/circa/stream"
 )
 
-func init() { register(groupStreams, compareCommand) }
-
 func compareCommand() *cobra.Command {
 	var f streamFlags
 	cmd := &cobra.Command{

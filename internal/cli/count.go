@@ -6,8 +6,6 @@ import (
 	"github.com/circa/circa/stream"
 )
 
-func init() { register(groupStreams, countCommand) }
-
 func countCommand() *cobra.Command {
 	var f streamFlags
 	cmd := &cobra.Command{

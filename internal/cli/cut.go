@@ -14,8 +14,6 @@ import (
 	"github.com/circa/circa/spectral"
 )
 
-func init() { register(groupGraphs, cutCommand) }
-
 // A set is listed in JSON up to mostListed vertices, and for people up to mostNamed.
 const mostListed, mostNamed = 1000, 20
 

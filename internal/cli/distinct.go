@@ -7,8 +7,6 @@ import (
 	"github.com/circa/circa/stream"
 )
 
-func init() { register(groupStreams, distinctCommand) }
-
 func distinctCommand() *cobra.Command {
 	var f streamFlags
 	cmd := &cobra.Command{

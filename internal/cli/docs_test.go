@@ -2,6 +2,7 @@ package cli
 
 import (
 	"flag"
+	"iter"
 	"math"
 	"os"
 	"os/exec"
@@ -100,12 +101,20 @@ func sameWord(want, got string) bool {
 	return want == got || (errX == nil && errY == nil && strings.ContainsAny(want+got, ".e") && math.Abs(x-y) <= 1e-4*math.Abs(x)+1e-9)
 }
 
+func allCommands() iter.Seq[*cobra.Command] {
+	return func(yield func(*cobra.Command) bool) {
+		for queue := []*cobra.Command{Root()}; len(queue) > 0 && yield(queue[0]); {
+			queue = append(queue[1:], queue[0].Commands()...)
+		}
+	}
+}
+
 func TestEveryHelpHasExamplesWithRealFlags(t *testing.T) {
 	example := regexp.MustCompile(`\bcirca ([^|>#\n]*)`)
-	for queue := []*cobra.Command{Root()}; len(queue) > 0; queue = append(queue[1:], queue[0].Commands()...) {
-		examples := example.FindAllStringSubmatch(queue[0].Example, -1)
+	for helped := range allCommands() {
+		examples := example.FindAllStringSubmatch(helped.Example, -1)
 		if len(examples) == 0 {
-			t.Errorf("%s has no example", queue[0].CommandPath())
+			t.Errorf("%s has no example", helped.CommandPath())
 		}
 		for _, words := range examples {
 			cmd, args, err := Root().Find(strings.Fields(strings.ReplaceAll(words[1], "'", "")))

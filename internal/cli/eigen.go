@@ -12,8 +12,6 @@ import (
 	"github.com/circa/circa/internal/report/plot"
 )
 
-func init() { register(groupMatrices, eigenCommand) }
-
 type eigenJob struct {
 	input   matrices.Options
 	options eigen.Options

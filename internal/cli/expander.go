@@ -15,8 +15,6 @@ import (
 	"github.com/circa/circa/spectral"
 )
 
-func init() { register(groupGraphs, expanderCommand) }
-
 type expanderJob struct {
 	input   graphs.Options
 	options spectral.ExpanderOptions

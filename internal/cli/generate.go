@@ -16,8 +16,6 @@ import (
 	"github.com/circa/circa/progress"
 )
 
-func init() { register(groupHelpers, generateCommand) }
-
 func generateCommand() *cobra.Command {
 	return parentOf(&cobra.Command{
 		Use:   "generate",

@@ -11,8 +11,6 @@ import (
 	"github.com/circa/circa/stream"
 )
 
-func init() { register(groupStreams, mergeCommand) }
-
 // mergeRequest is what a merger gets beside r.files(): the flags (options.K is -k, or 0), and the
 // first file's content, which has been read.
 type mergeRequest struct {

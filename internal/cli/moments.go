@@ -6,8 +6,6 @@ import (
 	"github.com/circa/circa/stream"
 )
 
-func init() { register(groupStreams, momentsCommand) }
-
 func momentsCommand() *cobra.Command {
 	var f streamFlags
 	cmd := &cobra.Command{

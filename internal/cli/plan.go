@@ -12,8 +12,6 @@ import (
 	"github.com/circa/circa/plan"
 )
 
-func init() { register(groupHelpers, planCommand) }
-
 func planCommand() *cobra.Command {
 	return parentOf(&cobra.Command{
 		Use:   "plan",

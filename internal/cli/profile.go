@@ -6,8 +6,6 @@ import (
 	"github.com/circa/circa/stream"
 )
 
-func init() { register(groupStreams, profileCommand) }
-
 func profileCommand() *cobra.Command {
 	f := streamFlags{options: stream.Options{K: stream.DefaultProfileK}}
 	cmd := &cobra.Command{

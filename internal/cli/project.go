@@ -11,8 +11,6 @@ import (
 	"github.com/circa/circa/project"
 )
 
-func init() { register(groupMatrices, projectCommand) }
-
 var projectMethods = []project.Method{project.Auto, project.Gaussian, project.Orthogonal, project.Hadamard, project.Sparse}
 
 func projectCommand() *cobra.Command {

@@ -9,25 +9,6 @@ import (
 	"github.com/circa/circa/internal/rng"
 )
 
-const (
-	groupStreams  = "Streams:"
-	groupMatrices = "Matrices:"
-	groupGraphs   = "Graphs, points and images:"
-	groupHelpers  = "Helpers:"
-)
-
-type registered struct {
-	group string
-	build func() *cobra.Command
-}
-
-var commands []registered
-
-// register adds a top-level command.
-func register(group string, build func() *cobra.Command) {
-	commands = append(commands, registered{group, build})
-}
-
 // Root returns the tree of commands.
 func Root() *cobra.Command {
 	root := &cobra.Command{
@@ -51,20 +32,28 @@ they are. The same input, flags and seed give the same output at any thread coun
 	flags.Uint64("seed", rng.DefaultSeed, "seed of every random choice")
 	flags.Var(&fraction{value: new(bound.DefaultConfidence)}, "confidence", "probability that an interval holds")
 	flags.Var(&positive{value: new(0), most: maxThreads}, "threads", "threads to use (default: all cores)")
-	for _, group := range []string{groupStreams, groupMatrices, groupGraphs, groupHelpers} {
-		root.AddGroup(&cobra.Group{ID: group, Title: group})
-	}
-	root.SetHelpCommandGroupID(groupHelpers)
-	root.SetCompletionCommandGroupID(groupHelpers)
-	for _, c := range commands {
-		cmd := c.build()
-		cmd.GroupID = c.group
-		root.AddCommand(cmd)
-	}
+	addGroup(root, "Streams:",
+		distinctCommand(), topCommand(), countCommand(), momentsCommand(), compareCommand(), profileCommand(), mergeCommand())
+	addGroup(root, "Matrices:",
+		svdCommand(), pcaCommand(), projectCommand(), applyCommand(), eigenCommand(), tradeoffCommand())
+	addGroup(root, "Graphs, points and images:",
+		spectrumCommand(), cutCommand(), expanderCommand(), clusterCommand(), segmentCommand(), scoreCommand())
+	const helpers = "Helpers:"
+	addGroup(root, helpers, planCommand(), generateCommand(), calibrateCommand(), versionCommand())
+	root.SetHelpCommandGroupID(helpers)
+	root.SetCompletionCommandGroupID(helpers)
 	return root
 }
 
 const maxThreads = 1024
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
+}
 
 // parentOf makes cmd a verb that needs one of the subcommands.
 func parentOf(cmd *cobra.Command, subcommands ...*cobra.Command) *cobra.Command {

@@ -11,8 +11,6 @@ import (
 	"github.com/circa/circa/internal/report/plot"
 )
 
-func init() { register(groupGraphs, scoreCommand) }
-
 func scoreCommand() *cobra.Command {
 	var (
 		input                          graphs.Options

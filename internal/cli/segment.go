@@ -16,8 +16,6 @@ import (
 	"github.com/circa/circa/segment"
 )
 
-func init() { register(groupGraphs, segmentCommand) }
-
 func segmentCommand() *cobra.Command {
 	var (
 		options         = segment.Options{Method: segment.Auto, Eps: cluster.DefaultEps}

@@ -16,8 +16,6 @@ import (
 	"github.com/circa/circa/spectral"
 )
 
-func init() { register(groupGraphs, spectrumCommand) }
-
 type spectrumJob struct {
 	input   graphs.Options
 	options spectral.SpectrumOptions

@@ -11,11 +11,6 @@ import (
 	"github.com/circa/circa/svd"
 )
 
-func init() {
-	register(groupMatrices, svdCommand)
-	register(groupMatrices, pcaCommand)
-}
-
 // svdJob is circa svd or circa pca.
 type svdJob struct {
 	input   matrices.Options

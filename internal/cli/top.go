@@ -6,8 +6,6 @@ import (
 	"github.com/circa/circa/stream"
 )
 
-func init() { register(groupStreams, topCommand) }
-
 func topCommand() *cobra.Command {
 	f := streamFlags{options: stream.Options{K: stream.DefaultTopK}}
 	cmd := &cobra.Command{

@@ -11,8 +11,6 @@ import (
 	"github.com/circa/circa/project"
 )
 
-func init() { register(groupMatrices, tradeoffCommand) }
-
 func tradeoffCommand() *cobra.Command {
 	var (
 		input   matrices.Options

@@ -22,8 +22,6 @@ func version() string {
 	return cmp.Or(release, "unknown")
 }
 
-func init() { register(groupHelpers, versionCommand) }
-
 func versionCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "version",

@@ -41,20 +41,21 @@ func (a *appearance) count(channel int, position float32) {
 }
 
 // unlike compares histograms by Hellinger's distance, which is 0 for equal ones and 1 for those that do not overlap.
-// Alpha adds to the difference of colour without diluting it.
+// The colour channels are taken as independent, so one that is the same everywhere, as in a grey image, changes nothing.
 func (a *appearance) unlike(b *appearance) (color, texture float64) {
+	colorOverlap := 1.0
 	for c := range a.counts {
 		overlap := 0.0
 		for i, count := range a.counts[c] {
 			overlap += math.Sqrt(float64(count * b.counts[c][i]))
 		}
-		if apart := max(1-overlap/math.Sqrt(a.size*b.size), 0); c < colorChannels {
-			color += apart
+		if overlap = min(overlap/math.Sqrt(a.size*b.size), 1); c < colorChannels {
+			colorOverlap *= overlap
 		} else {
-			texture += apart
+			texture += (1 - overlap) / (channels - colorChannels)
 		}
 	}
-	return math.Sqrt(min(color/3, 1)), math.Sqrt(texture / (channels - colorChannels))
+	return math.Sqrt(1 - colorOverlap), math.Sqrt(texture)
 }
 
 func appearances(lab raster, p patches) []appearance {

@@ -9,8 +9,12 @@ const (
 	// areaPower lets a region count for more as it grows, though slowly: a large sky should join up before a
 	// small bird is lost. A hundred times the area doubles the cost.
 	areaPower = 0.15
-	// Regions differ plainly if their merger costs plainCost: cues of a half, on a fiftieth of the image.
-	plainCost = 0.28
+	// The cues of a speck, with about this share of the image or less, are mostly chance.
+	speckArea = 1e-4
+	// Colours that differ across an edge weaker than this are in part the shading of one surface.
+	shadingEdge = 0.3
+	// Regions differ plainly if their merger costs plainCost: cues of a half, on a thirtieth of the image.
+	plainCost = 0.3
 	// Half of that is enough if every merger before it cost less by a factor of clearJump, as in a drawing.
 	clearJump = 1.5
 )
@@ -58,8 +62,9 @@ func mergeAll(looks []appearance, borders []border, pixels int) (merges []merger
 func (b border) cost(looks []appearance, pixels int) float64 {
 	first, second := &looks[b.a], &looks[b.b]
 	color, texture := first.unlike(second)
-	area := first.size * second.size / (first.size + second.size) / float64(pixels)
-	return math.Pow(area, areaPower) * (color + texture + (b.edge+b.apart)/b.length) / 4
+	area, edge := first.size*second.size/(first.size+second.size)/float64(pixels), b.edge/b.length
+	color *= min(edge/shadingEdge, 1)
+	return area / (area + speckArea) * math.Pow(area, areaPower) * (color + texture + edge + b.apart/b.length) / 4
 }
 
 // redirect adds a border of either merged region to those of their union.

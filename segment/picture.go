@@ -11,20 +11,9 @@ import (
 const linePerSide = 1000
 
 // Picture shows each segment in its mean colour, with outlines. It has the size of the image.
+// Colours too close to tell apart, as in a scan that uses few of its 16 bits, are spread out.
 func (s Segmentation) Picture() *image.Paletted {
-	palette, dark := make(color.Palette, 0, len(s.Segments)+1), 0
-	for _, segment := range s.Segments {
-		palette = append(palette, color.NRGBAModel.Convert(segment.Color))
-		if color.GrayModel.Convert(segment.Color).(color.Gray).Y < 0x60 && segment.Color.A >= 0x8000 {
-			dark += segment.Pixels
-		}
-	}
-	// White lines on a mostly dark picture, and black on a light one.
-	line := color.Black
-	if 2*dark > len(s.Map.Pix) {
-		line = color.White
-	}
-	picture := image.NewPaletted(s.Map.Rect, append(palette, line))
+	picture := image.NewPaletted(s.Map.Rect, s.palette())
 	width, height, labels := s.Map.Rect.Dx(), s.Map.Rect.Dy(), s.Map.Pix
 	thickness := 1 + max(width, height)/linePerSide
 	before, after := thickness/2, thickness-thickness/2
@@ -39,4 +28,36 @@ func (s Segmentation) Picture() *image.Paletted {
 		}
 	})
 	return picture
+}
+
+// palette has a colour for each segment, and then the outlines': white on a mostly dark picture, otherwise black.
+func (s Segmentation) palette() (palette color.Palette) {
+	show, dark := s.stretch(), 0
+	for _, segment := range s.Segments {
+		c := color.NRGBA64Model.Convert(segment.Color).(color.NRGBA64)
+		shown := color.NRGBA{R: show(c.R), G: show(c.G), B: show(c.B), A: uint8(c.A >> 8)}
+		if palette = append(palette, shown); color.GrayModel.Convert(shown).(color.Gray).Y < 0x60 && shown.A >= 0x80 {
+			dark += segment.Pixels
+		}
+	}
+	if 2*dark > len(s.Map.Pix) {
+		return append(palette, color.White)
+	}
+	return append(palette, color.Black)
+}
+
+// stretch returns the level that a sample is shown at.
+func (s Segmentation) stretch() func(uint16) uint8 {
+	const faintRange, darkest, shownRange = 0x1000, 0x30, 0xb0
+	least, most := uint16(0xffff), uint16(0)
+	for _, segment := range s.Segments {
+		c := color.NRGBA64Model.Convert(segment.Color).(color.NRGBA64)
+		least, most = min(least, c.R, c.G, c.B), max(most, c.R, c.G, c.B)
+	}
+	return func(sample uint16) uint8 {
+		if most == least || most-least >= faintRange {
+			return uint8(sample >> 8)
+		}
+		return uint8(darkest + shownRange*int(sample-least)/int(most-least))
+	}
 }

@@ -178,6 +178,29 @@ func TestPicture(t *testing.T) {
 	}
 }
 
+func TestFaintPictureIsStretched(t *testing.T) {
+	picture := cut(t, drawing{small, discAndBox, flat(color.Gray16{1000}, color.Gray16{1100}, color.Gray16{1050})}, segment.Options{}).Picture()
+	if ground, disc := picture.At(1, 1).(color.NRGBA), picture.At(25, 28).(color.NRGBA); ground.R != 0x30 || disc.R != 0xe0 {
+		t.Errorf("the ground is %v and the disc %v", ground, disc)
+	}
+}
+
+func TestManySoftSpotsBeatSpecks(t *testing.T) {
+	spot := func(x, y float64) (region int, depth float64) {
+		column, row := math.Floor(4*x), math.Floor(3*y)
+		depth = 5 + column + row - 40*math.Hypot(4*x-column-0.5, 3*y-row-0.5)
+		return bit(depth > 0) * int(1+column+4*row), depth
+	}
+	d := drawing{bounds: image.Rect(0, 0, 160, 120), region: func(x, y float64) int { region, _ := spot(x, y); return region }}
+	d.paint = func(_, x, y int) color.Color {
+		_, depth := spot((float64(x)+0.5)/160, (float64(y)+0.5)/120)
+		return color.Gray{uint8(80+50*math.Tanh(depth)) + grain(x, y)/16}
+	}
+	if s := cut(t, d, segment.Options{K: 13}); agreement(t, d, s) < 0.9 || s.Segments[12].Pixels < 50 {
+		t.Errorf("the segments are %v", s.Segments)
+	}
+}
+
 func TestEveryKOnTinyAndFlatImages(t *testing.T) {
 	random := rng.New(1, "tiny images")
 	for trial, size := range []image.Point{{1, 1}, {2, 1}, {1, 7}, {2, 2}, {3, 3}, {90, 1}} {

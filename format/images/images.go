@@ -15,7 +15,8 @@ import (
 	_ "image/png"
 	"io"
 
-	_ "golang.org/x/image/tiff"
+	"golang.org/x/image/riff"
+	"golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp"
 
 	"github.com/circa/circa/format/source"
@@ -52,19 +53,25 @@ func decode(data []byte) (decoded Image, err error) {
 	if errors.Is(err, image.ErrFormat) {
 		return Image{}, errors.New("this is not a PNG, JPEG, WebP or TIFF image")
 	} else if err != nil {
-		return Image{}, unreadable(format, err)
+		return Image{}, unreadable(format, data, err)
 	}
 	if err := checkSize(header, format); err != nil {
 		return Image{}, err
 	}
 	if decoded.Image, decoded.Format, err = image.Decode(bytes.NewReader(data)); err != nil {
-		return Image{}, unreadable(format, err)
+		return Image{}, unreadable(format, data, err)
 	}
 	decoded.applyTags(data)
 	return decoded, nil
 }
 
-func unreadable(format string, cause error) error {
+func unreadable(format string, file []byte, cause error) error {
+	if animation, _ := riffChunk(file, riff.FourCC{'A', 'N', 'I', 'M'}); animation != nil {
+		return errors.New("an animated WebP cannot be read; save one frame of it")
+	}
+	if _, ok := errors.AsType[tiff.UnsupportedError](cause); ok {
+		return fmt.Errorf("%w; save the image as PNG", cause)
+	}
 	if errors.Is(cause, io.EOF) || errors.Is(cause, io.ErrUnexpectedEOF) {
 		return fmt.Errorf("the %s image is cut short", format)
 	}

@@ -136,6 +136,8 @@ func TestRefusals(t *testing.T) {
 	for want, data := range map[string][]byte{
 		"20000 × 30000; it must have from 1 to 250 million": huge,
 		"not a PNG, JPEG, WebP or TIFF":                     []byte("x,y\n1,2\n"),
+		"animated WebP":                                     testdata(t, "animated.webp"),
+		"save the image as PNG":                             testdata(t, "float.tiff"),
 		"not a PNG":                                         nil,
 		"jpeg image is cut short":                           whole[:100],
 		"jpeg image":                                        whole[:len(whole)-8],

@@ -97,7 +97,10 @@ func newContrast(lab raster, radius int) contrast {
 func (c contrast) across(x, y, dx, dy int) float64 {
 	x1, y1, x2, y2 := x-c.radius*dx, y-c.radius*dy, x+(c.radius+1)*dx, y+(c.radius+1)*dy
 	a, b := c.mean.at(x1, y1), c.mean.at(x2, y2)
-	between := a.squaredDistance(b)
+	// A slope that goes on beyond both squares is shading, and no edge.
+	side := 2*c.radius + 1
+	step, slope := b.plus(a, -1), c.mean.at(x2+side*dx, y2+side*dy).plus(b, -1).plus(a, 1).plus(c.mean.at(x1-side*dx, y1-side*dy), -1).times(0.5)
+	between := min(step.squaredDistance(shade{}), step.squaredDistance(slope))
 	within := max(c.squares.at(x1, y1)[0]+c.squares.at(x2, y2)[0]-a.squaredDistance(shade{})-b.squaredDistance(shade{}), 0)
 	return math.Sqrt(float64(between / (between + within + faint)))
 }

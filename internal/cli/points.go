@@ -105,6 +105,7 @@ func (p *pointsRequest) answer(r *run) (*report.Answer, error) {
 	answer.Add("cols", "columns", report.Int(reader.Cols()))
 	addSimilarity(answer, c)
 	addClustering(answer, c.Clustering, nil)
+	answer.Headline = sizesHeadline("rows", "cluster", c.Clustering)
 	answer.Figures = func() []plot.Figure {
 		return append(pointsFigures(r, rows.Values, reader.Names(), p.options.Standardize, c.Labels), clusteringFigures(c.Graph.Graph, c.Clustering)...)
 	}
@@ -112,6 +113,20 @@ func (p *pointsRequest) answer(r *run) (*report.Answer, error) {
 		return nil, err
 	}
 	return answer, r.writeSimilarity(p.graph, rows, c.Graph.Graph)
+}
+
+// sizesHeadline leads with the number of parts and their sizes. The first part is the largest.
+func sizesHeadline(items, part string, c cluster.Clustering) string {
+	most, least := report.Words(report.Int(c.Clusters[0].Size)), report.Words(report.Int(c.Clusters[c.K-1].Size))
+	if c.K == 1 {
+		return fmt.Sprintf("All %s %s are in one %s.", most, items, part)
+	}
+	sizes := most
+	if least != most {
+		sizes = least + " to " + most
+	}
+	return fmt.Sprintf("There are %d %ss of %s %s. Their worst conductance is %s; the best possible is %s.",
+		c.K, part, sizes, items, report.Words(report.Number(c.Expansion.High)), possibleRange(c.Expansion))
 }
 
 func describeSimilarity(g similarity.Graph) string {

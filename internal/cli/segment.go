@@ -88,6 +88,7 @@ func segmentAnswer(img images.Image, s segment.Segmentation) *report.Answer {
 		sized.Clusters[label].Size = part.Pixels
 	}
 	addClustering(answer, sized, nil)
+	answer.Headline = sizesHeadline("pixels", "segment", sized)
 	answer.Add("segments", "", report.ListOf(s.Segments, segmentFacts))
 	answer.Figures = func() []plot.Figure {
 		return append([]plot.Figure{

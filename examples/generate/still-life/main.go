@@ -39,7 +39,9 @@ const wallZ = 3.5
 
 func vec(x, y, z float64) r3.Vec { return r3.Vec{X: x, Y: y, Z: z} }
 
-func along(from r3.Vec, t float64, direction r3.Vec) r3.Vec { return r3.Add(from, r3.Scale(t, direction)) }
+func along(from r3.Vec, t float64, direction r3.Vec) r3.Vec {
+	return r3.Add(from, r3.Scale(t, direction))
+}
 
 // hit returns where a ray first meets something, with the normal and the colour there.
 func hit(from, direction r3.Vec) (at, normal, paint r3.Vec, onBall bool) {

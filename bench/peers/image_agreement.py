@@ -8,26 +8,48 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from skimage.io import imread
-from skimage.metrics import variation_of_information
-from sklearn.metrics import rand_score
+from sklearn.metrics import mutual_info_score, rand_score
+
+
+def variation_in_bits(a: NDArray[np.uint8], b: NDArray[np.uint8]) -> float:
+    nats = (
+        mutual_info_score(a, a) + mutual_info_score(b, b) - 2 * mutual_info_score(a, b)
+    )
+    return float(nats / np.log(2))
 
 
 def main() -> None:
     folder = Path(sys.argv[1])
     truths = {
-        image.stem: [imread(path).ravel() for path in sorted(folder.glob(f"{image.stem}.truth*.png"))]
+        image.stem: [
+            imread(path).ravel()
+            for path in sorted(folder.glob(f"{image.stem}.truth*.png"))
+        ]
         for image in sorted(folder.glob("*.jpg"))
     }
     if len(sys.argv) == 2:
-        print(json.dumps({name: int(np.median([len(np.unique(t)) for t in drawn])) for name, drawn in truths.items()}))
+        print(
+            json.dumps(
+                {
+                    name: int(np.median([len(np.unique(t)) for t in drawn]))
+                    for name, drawn in truths.items()
+                }
+            )
+        )
         return
     scores = []
     for name, drawn in truths.items():
         labels = imread(Path(sys.argv[2]) / f"{name}.png").ravel()
-        scores.append(np.mean([(rand_score(t, labels), variation_of_information(t, labels).sum()) for t in drawn], axis=0))
+        scores.append(
+            np.mean(
+                [(rand_score(t, labels), variation_in_bits(t, labels)) for t in drawn],
+                axis=0,
+            )
+        )
     rand, bits = np.mean(scores, axis=0)
-    print(json.dumps({"rand": rand, "bits": bits, "each": dict(zip(truths, np.array(scores).tolist(), strict=True))}))
+    print(json.dumps({"rand": rand, "bits": bits}))
 
 
 if __name__ == "__main__":

@@ -7,9 +7,14 @@ from PIL import Image
 
 
 def main() -> None:
-    pixels = np.asarray(Image.open(sys.argv[1]).resize((4242, 2830), Image.Resampling.LANCZOS), dtype=np.int16)
+    pixels = np.asarray(
+        Image.open(sys.argv[1]).resize((4242, 2830), Image.Resampling.LANCZOS),
+        dtype=np.int16,
+    )
     grain = np.random.default_rng(0).integers(-6, 7, pixels.shape, dtype=np.int16)
-    Image.fromarray((pixels + grain).clip(0, 255).astype(np.uint8)).save(sys.argv[2], quality=92)
+    Image.fromarray((pixels + grain).clip(0, 255).astype(np.uint8)).save(
+        sys.argv[2], quality=92
+    )
 
 
 if __name__ == "__main__":

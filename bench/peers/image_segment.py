@@ -16,7 +16,13 @@ def main() -> None:
     start = time.perf_counter()
     graph = img_to_graph(grey)
     graph.data = np.exp(-graph.data / graph.data.std()) + 1e-6
-    labels = spectral_clustering(graph, n_clusters=int(k), eigen_solver="amg", assign_labels="cluster_qr", random_state=0)
+    labels = spectral_clustering(
+        graph,
+        n_clusters=int(k),
+        eigen_solver="amg",
+        assign_labels="cluster_qr",
+        random_state=0,
+    )
     seconds = time.perf_counter() - start
     Image.fromarray(labels.reshape(grey.shape).astype(np.uint8)).save(output)
     print(json.dumps({"compute_seconds": seconds}))

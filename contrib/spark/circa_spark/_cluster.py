@@ -8,7 +8,7 @@ import pyarrow as pa
 from pyspark import RDD, cloudpickle
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.functions import ArrowUDFType, arrow_udf
+from pyspark.sql.pandas.functions import arrow_udf
 from pyspark.sql.types import ArrayType, DoubleType
 
 import circa_spark
@@ -81,11 +81,13 @@ class Cluster:
         """Return the column of each row's image under the model."""
         binary = self._binary
 
-        def task(rows: Iterable[pa.Array]) -> Iterator[pa.Array]:
+        def task(rows: Iterator[pa.Array]) -> Iterator[pa.Array]:
             with child_of(binary) as child:
                 saved = child.write("model.circa", model)
                 for block in in_blocks(map(pa.RecordBatch.from_struct_array, rows)):
                     yield from child.apply(saved, block)
 
-        mapper = arrow_udf(task, ArrayType(DoubleType()), ArrowUDFType.SCALAR_ITER)
-        return mapper(F.struct(*columns))
+        # Spark reads the kind of function from its annotations, a form that its stubs lack.
+        mapper = arrow_udf(task, ArrayType(DoubleType()))  # type: ignore[call-overload]
+        mapped: Column = mapper(F.struct(*columns))
+        return mapped

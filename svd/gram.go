@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/circa/circa/bound"
 	"github.com/circa/circa/eigen"
 	"github.com/circa/circa/internal/dense"
@@ -14,7 +12,8 @@ import (
 )
 
 // Decompose returns the leading singular values and vectors of the rows so far.
-// Values below about 1e-3 of the centred data's norm get wider intervals than Refine would give.
+// A value gets a wider interval than Refine would give if it is below about 1e-3 of the centred
+// norm of the columns that its vector draws on, as where columns are nearly dependent.
 func (s *Summary) Decompose(ctx context.Context, opt Options) (Result, error) {
 	return s.Refine(ctx, Source{Once: true}, opt)
 }
@@ -38,8 +37,8 @@ func (s *Summary) decompose(ctx context.Context, opt Options, source Source) (Re
 	case err != nil:
 	case !source.Once:
 		found, err = refine(ctx, f.rowPanels(source), f, found, opt)
-	case !opt.Center && found.resolved(opt.Eps) < len(found.values):
-		found, err = s.splitOffMean(ctx, found, opt)
+	case !opt.Standardize && found.resolved(opt.Eps) < len(found.values):
+		found, err = s.bracket(ctx, found, opt)
 	}
 	if err != nil {
 		return Result{}, err
@@ -148,44 +147,6 @@ func solveGram(ctx context.Context, gram block, uncertainty, total float64, opt 
 		return spectrum{}, err
 	}
 	return roots(eigen.Result{Values: values[:k], Vectors: vectors.Slice(0, side, 0, k).Clone()}), nil
-}
-
-// splitOffMean resolves, without another pass, the values that a large mean hides. With RᵀR the centred Gram
-// matrix, R above √n·mean has the singular values of the data, and only the small R was ever squared.
-func (s *Summary) splitOffMean(ctx context.Context, rough spectrum, opt Options) (spectrum, error) {
-	f, gram, err := s.gram(Options{Center: true})
-	if err != nil {
-		return rough, err
-	}
-	// The lift keeps the factorisation clear of its own rounding, and of the summary's.
-	cols := f.cols
-	rounding := f.gramError + 2*float64(cols+2)*unit*f.mass
-	lift := 2 * rounding
-	for j := range cols {
-		gram.Row(j)[j] += lift
-	}
-	if !dense.Cholesky(gram) {
-		return rough, nil
-	}
-	small := block{Rows: cols + 1, Cols: cols, Stride: cols, Data: append(gram.Data, f.mean()...)}
-	floats.Scale(math.Sqrt(float64(f.rows)), small.Row(cols))
-	meanError := root(f.meanError) + 4*unit*floats.Norm(small.Row(cols), 2)
-
-	var again Summary
-	if err := again.add(ctx, small); err != nil {
-		return rough, err
-	}
-	fine, err := again.decompose(ctx, Options{K: len(rough.values), Eps: opt.Eps / 2, Seed: opt.Seed}, whole(small))
-	if err != nil {
-		return rough, err
-	}
-	out := spectrum{vectors: fine.Model.vectors}
-	for i, e := range fine.Values {
-		low, high := max(e.Low-meanError, 0), e.High+meanError
-		low, high = root(low*low*(1-8*unit)-lift-rounding), root(high*high*(1+8*unit)-lift+rounding)
-		out.values = append(out.values, narrowed(rough.values[i], root(e.Value*e.Value-lift), low, high, e))
-	}
-	return out, nil
 }
 
 // narrowed returns the part that a new interval, derived from another estimate, shares with an old one.

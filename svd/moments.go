@@ -16,6 +16,8 @@ const (
 	unit = 1.001 * 0x1p-53
 	// underflow is the absolute error of a product too small to be normal.
 	underflow = 0x1p-1074
+	// mostMass leaves sums of squares room to be added up.
+	mostMass = 1e300
 )
 
 // moments are the sums of each column, taken about a shift near its mean so that no offset cancels.
@@ -29,6 +31,9 @@ type moments struct {
 	mass      []float64
 	roundings int
 }
+
+// rounding bounds the error in a centred sum of products, relative to √(mass[i]·mass[j]).
+func (m moments) rounding() float64 { return float64(4*m.roundings+16) * unit }
 
 // chooseShift returns the mean of each column of a block, or 0 for a sparse column that is mostly zeros.
 // Such a column's mean is below its standard deviation, so centring it later loses nothing.
@@ -88,7 +93,7 @@ var errTooLarge = errors.New("the values are too large to square; divide them so
 
 // newFrame takes each column's sum of squares about the shift, which must be zero unless opt centres.
 func (m moments) newFrame(squares []float64, opt Options) (frame, error) {
-	n, rounding := float64(m.rows), float64(4*m.roundings+16)*unit
+	n, rounding := float64(m.rows), m.rounding()
 	f := frame{rows: m.rows, cols: len(squares)}
 	if opt.Center {
 		f.shift, f.offset = m.shift, make([]float64, f.cols)
@@ -103,9 +108,13 @@ func (m moments) newFrame(squares []float64, opt Options) (frame, error) {
 			square = max(square-m.sum[j]*f.offset[j], 0)
 		}
 		weight := 1.0
-		if opt.Standardize && m.mass[j] == 0 {
+		switch {
+		case !(m.mass[j] < mostMass):
+			return f, errTooLarge
+		case !opt.Standardize:
+		case m.mass[j] == 0 && m.sum[j] == 0:
 			f.constant++
-		} else if opt.Standardize {
+		default:
 			doubt := (rounding*m.mass[j] + n*underflow) / square
 			if weight = n / square; !(doubt < 0.01) || math.IsInf(weight, 0) {
 				return f, fmt.Errorf("column %d varies too little to be standardised", j+1)
@@ -114,7 +123,7 @@ func (m moments) newFrame(squares []float64, opt Options) (frame, error) {
 		}
 		f.total, f.mass, lost = f.total+weight*square, f.mass+weight*m.mass[j], lost+8*n*underflow*max(weight, 1)
 	}
-	if !(f.mass < 1e300) {
+	if !(f.mass < mostMass) {
 		return f, errTooLarge
 	}
 	f.gramError, f.meanError, f.underflow = rounding*f.mass+lost, lost, lost

@@ -110,6 +110,44 @@ func TestALargeMeanDoesNotHideTheOtherValues(t *testing.T) {
 	}
 }
 
+func TestOnePassResolvesColumnsOfUnlikeSize(t *testing.T) {
+	for name, c := range map[string]struct {
+		last func(row []float64) float64
+		rank int
+	}{
+		"independent": {func(row []float64) float64 { return row[5] }, 6},
+		"constant":    {func([]float64) float64 { return 0 }, 5},
+		"repeated":    {func(row []float64) float64 { return row[3] }, 5},
+	} {
+		a := gaussian(3000, 6, 4)
+		for i := range a.Rows {
+			row := a.Row(i)
+			row[1] += row[0] + row[2]
+			floats.Mul(row, []float64{1e6, 30, 1, 0.1, 0.03, 5})
+			row[5] = c.last(row)
+		}
+		for resolution, opt := range map[float64]Options{2e-7: {K: c.rank}, 1e-8: {K: c.rank, Center: true}} {
+			t.Run(fmt.Sprint(name, opt.Center), func(t *testing.T) {
+				got, err := byMerging(t.Context(), a, opt)
+				if err != nil {
+					t.Fatal(err)
+				}
+				checkResult(t, got, prepared(a, opt), lapack(t, prepared(a, opt)), resolution)
+			})
+		}
+	}
+}
+
+func TestStandardizingNamesTheRightCause(t *testing.T) {
+	for scale, want := range map[float64]string{1e200: "too large", 1e-170: "varies too little"} {
+		a := gaussian(50, 3, 5)
+		floats.Scale(scale, a.Data)
+		if _, err := Decompose(t.Context(), a, Options{Standardize: true}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("at a scale of %v the error is %v", scale, err)
+		}
+	}
+}
+
 func TestRandomSmallMatrices(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		rows, cols := rapid.IntRange(2, 7).Draw(r, "rows"), rapid.IntRange(1, 7).Draw(r, "cols")

@@ -105,6 +105,8 @@ func TestReading(t *testing.T) {
 		"a text column asked for":     {options{Columns: []string{"name"}, Missing: matrices.MissingMean}, []string{"a.csv", people}, []string{`line 2: column "name": "ann" is not a number`}},
 		"true and false":              {options{Columns: []string{"a", "b"}}, []string{"a.csv", "a,b\nTrue,2\nfalse,3\n"}, []string{"[[1 2] [0 3]]"}},
 		"pandas":                      {options{}, []string{"a.csv", ",0,1\n0,1.5,2\n1,3,4\n"}, []string{"[0 1] [[1.5 2] [3 4]]"}},
+		"pandas above integers":       {options{}, []string{"a.csv", "0,1,2\n5,1,2\n1,3,4\n"}, []string{"[[0 1 2] [5 1 2]", "use --header"}},
+		"identifiers":                 {options{}, []string{"a.csv", "rownames,user_id,PassengerId,paid,LIPID\n1,7,8,5,2\n2,9,3,6,4\n"}, []string{"[paid LIPID] [[5 2] [6 4]]"}},
 		"numpy.savetxt":               {options{}, []string{"a.txt", "# x y\n1e0 2\n3 4\n"}, []string{"[] [[1 2] [3 4]]"}},
 		"names that start with #":     {options{}, []string{"a.csv", "#,tag,x\n1,#go,5\n2,#c,6\n"}, []string{"[x] [[5] [6]]"}},
 		"rows that start with #":      {options{}, []string{"a.csv", "tag,x\n#go,5\n#c,6\n"}, []string{"[x] [[5] [6]]"}},

@@ -66,3 +66,12 @@ func IsSparse(m Matrix) bool {
 	}
 	return false
 }
+
+// IsSingle reports whether m holds float32.
+func IsSingle(m Matrix) bool {
+	switch m.(type) {
+	case Dense[float32], Sparse[float32]:
+		return true
+	}
+	return false
+}

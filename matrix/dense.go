@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/circa/circa/internal/kernel"
+	"github.com/circa/circa/internal/parallel"
 )
 
 // Float is the element type of a matrix.
@@ -79,8 +80,19 @@ func Convert[T, S Float](m Dense[S]) Dense[T] {
 	return out
 }
 
-// Copy copies src to dst, which has the same shape.
+// Copy copies src to dst, which has the same shape and does not overlap it.
 func Copy[T, S Float](dst Dense[T], src Dense[S]) {
+	const taskCells = 1 << 17
+	if src.Rows*src.Cols < 2*taskCells {
+		copySerial(dst, src)
+		return
+	}
+	parallel.Ranges(src.Rows, max(taskCells/src.Cols, 1), func(lo, hi int) {
+		copySerial(dst.Slice(lo, hi, 0, src.Cols), src.Slice(lo, hi, 0, src.Cols))
+	})
+}
+
+func copySerial[T, S Float](dst Dense[T], src Dense[S]) {
 	same, isSame := any(dst).(Dense[S])
 	for i := 0; i < src.Rows && src.Cols > 0; i++ {
 		if isSame {

@@ -211,7 +211,7 @@ func (t *tally) addExactly(a, b located) {
 	}
 	if t.add(a.number, b.number, distance(a.after, a.index, b.after, b.index)/original) {
 		resolution := 0x1p-46
-		if inputOf(a.after).Single {
+		if matrix.IsSingle(a.after) {
 			resolution = 0x1p-17
 		}
 		t.rounded = original < resolution*norm(a.after, a.index)

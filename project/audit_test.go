@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/circa/circa/bound"
+	"github.com/circa/circa/internal/testenv"
 	"github.com/circa/circa/matrix"
 )
 
@@ -114,6 +115,18 @@ func TestTradeoff(t *testing.T) {
 			t.Errorf("the SVD's worst pair is %v, and its mean distortion %v", c.SVD.Audit.WorstPair, c.SVD.Audit.Typical)
 		}
 	}
+}
+
+func TestTradeoffIsTheSameAtAnyThreadCountButForItsTimes(t *testing.T) {
+	data := normalRows(400, 80)
+	testenv.SameAtAnyThreadCount(t, func() []byte {
+		c, err := Tradeoff(t.Context(), data, TradeoffOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		c.SVD.Time, c.Random.Time = 0, 0
+		return fmt.Appendf(nil, "%#v", c)
+	})
 }
 
 func explainedByRegression(t *testing.T, x, y matrix.Dense[float64]) float64 {

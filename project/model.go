@@ -61,8 +61,8 @@ func (m *Model) Dims() int { return m.dims }
 // Single reports whether it gives float32.
 func (m *Model) Single() bool { return m.single }
 
-// Apply maps rows to a new matrix.Dense: of float32 if Single, and otherwise of float64.
-func (m *Model) Apply(ctx context.Context, rows matrix.Matrix) (matrix.Matrix, error) {
+// Transform maps rows to a new matrix.Dense: of float32 if Single, and otherwise of float64.
+func (m *Model) Transform(ctx context.Context, rows matrix.Matrix) (matrix.Matrix, error) {
 	if m.mapper == nil {
 		return nil, errEmptyModel
 	}

@@ -41,7 +41,7 @@ func TestGoldenModels(t *testing.T) {
 		if err := model.UnmarshalBinary(readTestdata(t, string(method)+"-v1.circa")); err != nil {
 			t.Fatal(err)
 		}
-		points, err := model.Apply(t.Context(), goldenRows())
+		points, err := model.Transform(t.Context(), goldenRows())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -63,7 +63,7 @@ func TestASavedModelGivesTheSamePoints(t *testing.T) {
 		if err := loaded.UnmarshalBinary(data); err != nil || !slices.Equal(loaded.Names, r.Model.Names) {
 			t.Fatal(err, loaded.Names)
 		}
-		points, err := loaded.Apply(t.Context(), goldenRows())
+		points, err := loaded.Transform(t.Context(), goldenRows())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -95,7 +95,7 @@ func FuzzModel(f *testing.F) {
 		if model.UnmarshalBinary(w.Seal()) != nil || model.Cols() > 255 {
 			return
 		}
-		points, err := model.Apply(t.Context(), normalRows(2, model.Cols()))
+		points, err := model.Transform(t.Context(), normalRows(2, model.Cols()))
 		if err != nil || stored(points) != 2*model.Dims() {
 			t.Errorf("a model that loaded gave %v, %v", points, err)
 		}

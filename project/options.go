@@ -12,7 +12,8 @@ import (
 type Method string
 
 const (
-	// Auto is, for a given Eps, a map with a guarantee; for a given K, the fastest that suits the input.
+	// Auto is, for a given Eps, Orthogonal, or Gaussian where that would save few dimensions at great cost.
+	// For a given K it is the fastest map that suits the input.
 	Auto Method = "auto"
 	// Gaussian has independent normal entries.
 	Gaussian Method = "gaussian"
@@ -71,12 +72,8 @@ type Input struct {
 }
 
 func inputOf(data matrix.Matrix) Input {
-	in := Input{Sparse: matrix.IsSparse(data)}
+	in := Input{Sparse: matrix.IsSparse(data), Single: matrix.IsSingle(data)}
 	in.Rows, in.Cols = data.Dims()
-	switch data.(type) {
-	case matrix.Dense[float32], matrix.Sparse[float32]:
-		in.Single = true
-	}
 	return in
 }
 

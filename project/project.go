@@ -12,7 +12,7 @@ import (
 
 // Result is a projection, and what is known of its distortion: the worst |ratio − 1| over all pairs of rows.
 type Result struct {
-	// Points is what Model.Apply gives for the rows. It is nil for a Stream, which has passed them on.
+	// Points is what Model.Transform gives for the rows. It is nil for a Stream, which has passed them on.
 	Points matrix.Matrix
 	Model  *Model
 	Rows   int
@@ -90,7 +90,7 @@ func (s *Stream) Model() *Model { return s.model }
 
 var errFinished = errors.New("the stream is finished")
 
-// Add returns the projection of the next rows, as Model.Apply does.
+// Add returns the projection of the next rows, as Model.Transform does.
 func (s *Stream) Add(ctx context.Context, rows matrix.Matrix) (matrix.Matrix, error) {
 	if s.finished {
 		return nil, errFinished
@@ -105,7 +105,7 @@ func (s *Stream) Add(ctx context.Context, rows matrix.Matrix) (matrix.Matrix, er
 	if s.auditor.rows == 0 && n > 0 {
 		s.model.reference = referenceRow(rows, s.model.single)
 	}
-	points, err := s.model.Apply(ctx, rows)
+	points, err := s.model.Transform(ctx, rows)
 	if cell, ok := errors.AsType[*matrix.CellError](err); ok {
 		cell.Row += s.auditor.rows
 	}
@@ -151,6 +151,12 @@ func (s *Stream) notices(r Result, broken bool) (notices []string) {
 	if s.model.reference != nil {
 		notices = append(notices, "the rows lie far from the origin for their spread, so a reference row was subtracted first; "+
 			"distances are unaffected, and a saved model subtracts the same row")
+	}
+	if o := s.options; o.K == 0 && o.Method.isAuto() && s.model.method == Gaussian {
+		plan := Plan{max(s.auditor.expected, o.Points), s.model.cols, Orthogonal, o.Confidence}
+		if fewer, err := plan.Dims(o.Eps); err == nil && fewer < s.model.dims {
+			notices = append(notices, fmt.Sprintf("the orthogonal method needs only %d dimensions, but its map would take far more time and memory to make", fewer))
+		}
 	}
 	if s.model.single && r.Guarantee != nil {
 		notices = append(notices, "in single precision the guarantee leaves out pairs closer than about 1e-5 of their length")

@@ -114,6 +114,15 @@ func TestEpsIsKept(t *testing.T) {
 	}
 }
 
+func TestEpsSaysWhenItSparesTheOrthogonalMap(t *testing.T) {
+	const rows, cols, eps = 5, 200_000, 0.05
+	got := mustProject(t, oneHot(rows, cols), Options{Eps: eps})
+	fewest, _ := Plan{Points: rows, Cols: cols}.Dims(eps)
+	if dims := got.Model.Dims(); got.Model.Method() != Gaussian || 100*dims > 107*fewest || !strings.Contains(fmt.Sprint(got.Notices), fmt.Sprint(fewest)) {
+		t.Errorf("a %s map has %d dimensions where %d would do, and says %q", got.Model.Method(), dims, fewest, got.Notices)
+	}
+}
+
 func TestEveryFormOfInputGetsTheSameMap(t *testing.T) {
 	for _, offset := range []float64{0, 1 << 30} {
 		data := normalRows(20, 70)
@@ -123,9 +132,9 @@ func TestEveryFormOfInputGetsTheSameMap(t *testing.T) {
 		single := matrix.Convert[float32](later)
 		for _, method := range methods {
 			model := mustProject(t, data, Options{K: 9, Method: method}).Model
-			want, _ := model.Apply(t.Context(), later)
+			want, _ := model.Transform(t.Context(), later)
 			for _, form := range []matrix.Matrix{single, later.Sparse(), single.Sparse()} {
-				got, err := model.Apply(t.Context(), form.RowRange(2, 70))
+				got, err := model.Transform(t.Context(), form.RowRange(2, 70))
 				if err != nil {
 					t.Fatal(err)
 				}

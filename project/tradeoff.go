@@ -79,7 +79,7 @@ func Tradeoff(ctx context.Context, data matrix.Matrix, options TradeoffOptions) 
 	var points matrix.Matrix
 	c.Random, points, err = reduce(ctx, data, options, func() (matrix.Matrix, error) {
 		stream.model.reference = referenceRow(data, stream.model.single)
-		return stream.model.Apply(ctx, data)
+		return stream.model.Transform(ctx, data)
 	})
 	if err != nil {
 		return Comparison{}, err

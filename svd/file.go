@@ -19,7 +19,7 @@ const fileVersion = 1
 
 // MarshalBinary returns the model as a versioned, checksummed file.
 func (m *Model) MarshalBinary() ([]byte, error) {
-	k, cols := m.Dims()
+	k, cols := m.Dims(), m.Cols()
 	if k == 0 {
 		return nil, errEmptyModel
 	}

@@ -37,8 +37,11 @@ func newModel(vectors block, mean, factor []float64) *Model {
 	return m
 }
 
-// Dims returns the number of components and the number of columns that they are made of.
-func (m *Model) Dims() (k, cols int) { return m.vectors.Cols, m.vectors.Rows }
+// Cols returns the number of columns that the model takes.
+func (m *Model) Cols() int { return m.vectors.Rows }
+
+// Dims returns the number of scores that it gives, k.
+func (m *Model) Dims() int { return m.vectors.Cols }
 
 // Vectors returns the k × d basis, a right singular vector in each row. The largest entry of each is positive.
 func (m *Model) Vectors() matrix.Dense[float64] { return m.vectors.Transpose() }
@@ -59,12 +62,11 @@ var errEmptyModel = errors.New("the model is empty; it must come from a decompos
 
 // Transform returns the scores of rows: their k coordinates in the subspace.
 func (m *Model) Transform(rows matrix.Matrix) (matrix.Dense[float64], error) {
-	k, cols := m.Dims()
-	if err := checkInput(rows, cols, "rows"); err != nil {
+	if err := checkInput(rows, m.Cols(), "rows"); err != nil {
 		return block{}, err
 	}
 	n, _ := rows.Dims()
-	scores := matrix.NewDense[float64](n, k)
+	scores := matrix.NewDense[float64](n, m.Dims())
 	switch {
 	case n == 0:
 	case m.mean == nil || !matrix.IsSparse(rows):
@@ -92,7 +94,7 @@ func checkInput(a matrix.Matrix, want int, what string) error {
 // Reconstruct returns the points of the subspace that have the given scores, in the units of the original columns.
 // For the scores of some rows, that is their best approximation in it.
 func (m *Model) Reconstruct(scores matrix.Matrix) (matrix.Dense[float64], error) {
-	if err := checkInput(scores, m.vectors.Cols, "scores"); err != nil {
+	if err := checkInput(scores, m.Dims(), "scores"); err != nil {
 		return block{}, err
 	}
 	rows := matrix.Product(matrix.AsDense(scores).AsIs(), m.vectors.T())

@@ -47,12 +47,8 @@ func openFeatures(src *source.Source) (part, error) {
 func (l *loaded) notices() []string { return nil }
 
 func (l *loaded) layout() layout {
-	shape := layout{Schema: Schema{Names: l.names}, sparse: matrix.IsSparse(l.values), stored: true, shared: true}
+	shape := layout{Schema: Schema{Names: l.names}, sparse: matrix.IsSparse(l.values), single: matrix.IsSingle(l.values), stored: true, shared: true}
 	shape.rows, shape.Cols = l.values.Dims()
-	switch l.values.(type) {
-	case matrix.Dense[float32], matrix.Sparse[float32]:
-		shape.single = true
-	}
 	if l.features != nil {
 		shape.label = "label"
 	}

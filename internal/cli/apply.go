@@ -25,7 +25,7 @@ type rowMap struct {
 }
 
 func scoreMap(model *svd.Model) rowMap {
-	k, cols := model.Dims()
+	k, cols := model.Dims(), model.Cols()
 	m := rowMap{
 		kind: "svd", from: matrices.Schema{Cols: cols, Names: model.Names}, to: numberedNames("sv", k),
 		apply:  func(rows matrix.Matrix) (matrix.Matrix, error) { return model.Transform(rows) },
@@ -104,7 +104,7 @@ func (r *run) readRowMap(path string) (m rowMap, err error) {
 		if err = model.UnmarshalBinary(data); err == nil {
 			m = rowMap{
 				kind: "project", from: matrices.Schema{Cols: model.Cols(), Names: model.Names}, to: numberedNames("dim", model.Dims()),
-				apply:  func(rows matrix.Matrix) (matrix.Matrix, error) { return model.Apply(r.ctx, rows) },
+				apply:  func(rows matrix.Matrix) (matrix.Matrix, error) { return model.Transform(r.ctx, rows) },
 				single: func(bool) bool { return model.Single() },
 			}
 		}

@@ -25,8 +25,9 @@ func projectCommand() *cobra.Command {
 		Long: `Applies a random linear map (Johnson–Lindenstrauss) to each row, in one pass. A pair's
 distortion is how far the ratio of its distances, after and before, is from 1.
 
-With --eps, the map has the fewest dimensions that guarantee every pair. With -k, it is the
-fastest that suits the input; the gaussian and orthogonal maps come with a guarantee, and the
+With --eps, the map has the fewest dimensions that guarantee every pair. It is orthogonal, or
+gaussian where an orthogonal one would be slow to make and save under 7% of them. With -k, it is
+the fastest that suits the input; the gaussian and orthogonal maps come with a guarantee, and the
 others are measured. Some pairs are always checked, and --audit checks all that it can.`,
 		Example: `  circa project --eps 0.1 embeddings.npy -o small.npy --save map.circa
   circa project -k 256 --audit terms.mtx -o small.npy
@@ -137,10 +138,10 @@ func projectAnswer(result project.Result, options project.Options) *report.Answe
 	}
 	answer.Add("guarantee", label, estimateOrNull(result.Guarantee, ""))
 	if options.Audit {
-		answer.Add("audit", "audit", auditFields(result.Audit))
+		answer.Add("audit", "audit", auditFields(result))
 	} else {
 		answer.Add("audit", "", report.Null(""))
-		answer.Add("spot_check", "spot check", auditFields(result.Audit))
+		answer.Add("spot_check", "spot check", auditFields(result))
 	}
 	known := "the worst distortion of a distance is " + report.Words(distortion)
 	if result.Distortion == nil {

@@ -23,7 +23,11 @@ func pairsMeasured(a project.Audit) string {
 	return "a sample of " + report.Words(report.Int(a.Pairs))
 }
 
-func auditFields(a project.Audit) report.Object {
+func auditFields(result project.Result) report.Object {
+	a, worst := result.Audit, "  their worst"
+	if result.Distortion != nil && a.AllPairs {
+		worst = "" // it is the distortion's own value
+	}
 	identical, outside := "", fmt.Sprintf("  share of all pairs beyond %.3g", a.Eps)
 	if a.Identical > 0 {
 		identical = "  identical, and left out"
@@ -40,7 +44,7 @@ func auditFields(a project.Audit) report.Object {
 		{Key: "pairs", Label: "pairs measured", Value: report.ShownAs(report.Int(a.Pairs), report.Text(pairsMeasured(a)))},
 		{Key: "identical", Label: identical, Value: report.Int(a.Identical)},
 		{Key: "typical", Label: "  their mean distortion", Value: report.Number(a.Typical)},
-		{Key: "worst", Label: "  their worst", Value: report.Number(a.Worst)},
+		{Key: "worst", Label: worst, Value: report.Number(a.Worst)},
 		{Key: "worst_pair", Value: worstPair},
 		{Key: "least_ratio", Value: report.Number(a.Least)},
 		{Key: "greatest_ratio", Value: report.Number(a.Greatest)},

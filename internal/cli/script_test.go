@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,12 +89,13 @@ func scriptJSON(ts *testscript.TestScript, negate bool, args []string) {
 	}
 }
 
-// threads circa ARG…: the output, and any file given to an output flag, is the same at 1, 2 and 16 threads.
+// threads circa ARG…: the output, and any file given to an output flag, is the same at 1, 2 and 16 threads,
+// but for times under the JSON key "seconds".
 func scriptThreads(ts *testscript.TestScript, _ bool, args []string) {
 	var first string
 	for _, threads := range []string{"1", "2", "16"} {
 		ts.Check(ts.Exec(args[0], slices.Concat(args[1:], []string{"--threads", threads})...))
-		got := ts.ReadFile("stdout")
+		got := regexp.MustCompile(`"seconds": *[-+.e\d]+`).ReplaceAllString(ts.ReadFile("stdout"), "")
 		for i, arg := range args {
 			if slices.Contains([]string{"-o", "--save", "--save-summary", "--vectors", "--left", "--labels", "--graph"}, arg) {
 				got += ts.ReadFile(args[i+1])

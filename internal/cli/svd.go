@@ -58,14 +58,14 @@ func pcaCommand() *cobra.Command {
 }
 
 func (job *svdJob) addFlags(cmd *cobra.Command, shareUsage string) {
-	positiveFlag(cmd, &job.options.K, "k", "k", "the number of dimensions to keep")
+	positiveFlag(cmd, &job.options.K, "dims", "k", "the number of dimensions to keep")
 	cmd.Flags().Func(job.share, shareUsage, func(text string) (err error) {
 		if job.options.Energy, err = strconv.ParseFloat(text, 64); err != nil || !(job.options.Energy > 0 && job.options.Energy <= 1) {
 			return errors.New("it must be above 0 and at most 1, such as 0.95")
 		}
 		return nil
 	})
-	cmd.MarkFlagsMutuallyExclusive("k", job.share)
+	cmd.MarkFlagsMutuallyExclusive("dims", job.share)
 	outputFlag(cmd, &job.scores, "output", "o", "write each row's k scores to this `file`", matrixFormats...)
 	keepFlag(cmd, &job.input)
 	outputFlag(cmd, &job.vectors, "vectors", "", "write the k × d basis to this `file`", matrixFormats...)

@@ -90,7 +90,11 @@ func addComparison(answer *report.Answer, c project.Comparison) {
 		{Key: "worst_distance", Value: report.Text(worst)},
 	})
 	answer.Say("To compress, denoise or plot, use pca: no linear map keeps more variance.")
-	answer.Say("For distances among these rows, %s does better on average, and %s on the worst pair measured.", typical, worst)
+	if typical == worst {
+		answer.Say("For distances among these rows, use %s: it does better both on average and on the worst pair measured.", worst)
+	} else {
+		answer.Say("For distances among these rows, %s does better on average, and %s on the worst pair measured.", typical, worst)
+	}
 	answer.Say("For one pass, or for later rows unlike these, use project: its map does not depend on the data.")
 	answer.Headline = fmt.Sprintf("In %d dimensions the SVD keeps %s of the variance and distorts the worst pair measured by %.3g; a random map keeps %s and distorts by %.3g.",
 		c.K, report.Words(report.Share(c.SVD.Energy)), c.SVD.Audit.Worst, report.Words(report.Share(c.Random.Energy)), c.Random.Audit.Worst)

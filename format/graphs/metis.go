@@ -100,6 +100,9 @@ func (m *metisFile) readHeader(line string) error {
 		return bad
 	}
 	m.hasHeader, m.vertices, m.edges = true, numbers[0], numbers[1]
+	// The header may lie, so it is trusted with only so much memory.
+	room := min(m.edges, 1<<21) * 2
+	m.arcs.From, m.arcs.To = make([]int32, 0, room), make([]int32, 0, room)
 	m.leading, m.edgeWeights = sizes+vertexWeights*max(numbers[3], 1), edgeWeights == 1
 	return nil
 }

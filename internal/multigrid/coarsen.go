@@ -16,17 +16,17 @@ type grouping struct {
 	count int
 }
 
-// coarsen merges vertices in two rounds of pairing, into aggregates of about four.
-// The coarse graph takes over the storage of g, and scratch must be as large.
-func coarsen(g network, scratch []arc) (network, grouping) {
+// pairTwice groups vertices in two rounds of pairing, into aggregates of about four. It also returns the graph
+// of the first round's pairs, which it puts in scratch, and their grouping.
+func pairTwice(g network, scratch []arc) (aggregates grouping, middle network, fours grouping) {
 	strength := strengths(g)
 	pairs := pairUp(g, strength)
-	middle := g.contract(pairs, scratch)
-	fours := pairUp(middle, pairs.sum(strength))
+	middle = g.contract(pairs, scratch)
+	fours = pairUp(middle, pairs.sum(strength))
 	for u, pair := range pairs.of {
 		pairs.of[u] = fours.of[pair]
 	}
-	return middle.contract(fours, g.arcs), grouping{pairs.of, fours.count}
+	return grouping{pairs.of, fours.count}, middle, fours
 }
 
 // strengths returns the weight against which each vertex's edges are judged: that of its heaviest, or for a hub,
@@ -37,7 +37,7 @@ func strengths(g network) []float64 {
 		arcs += float64(row.end - row.begin)
 		connected += float64(min(row.end-row.begin, 1))
 	}
-	strength, share := make([]float64, len(g.rows)), connected/arcs
+	strength, share := make([]float64, len(g.rows)), connected/max(arcs, 1)
 	parallel.Ranges(len(strength), 8192, func(lo, hi int) {
 		for u := lo; u < hi; u++ {
 			heaviest, degree := arc(0), 0.0

@@ -51,18 +51,20 @@ func New(ctx context.Context, adjacency matrix.Sparse[float64], scale []float64,
 		if err := progress.Report(ctx, "coarsening the graph", int64(len(s.levels)), 0); err != nil {
 			return nil, err
 		}
-		l := newLevel(g, ground)
+		var l level
+		var aggregates, fours grouping
+		var middle network
+		// Both are mostly sequential, and only read g.
+		tasks := []func(){func() { aggregates, middle, fours = pairTwice(g, scratch) }, func() { l = newLevel(g, ground) }}
+		parallel.For(len(tasks), func(i int) { tasks[i]() })
 		if l.twice = 5*len(l.arcs) < 2*edgesAtDoubling; l.twice {
 			edgesAtDoubling = len(l.arcs)
 		}
-		if len(l.arcs) == 0 {
-			s.levels = append(s.levels, l)
+		l.parent = aggregates.of
+		if s.levels = append(s.levels, l); len(l.arcs) == 0 {
 			return s, nil
 		}
-		var aggregates grouping
-		g, aggregates = coarsen(g, scratch)
-		l.parent, ground = aggregates.of, aggregates.sum(ground)
-		s.levels = append(s.levels, l)
+		g, ground = middle.contract(fours, g.arcs), aggregates.sum(ground)
 	}
 }
 

@@ -87,7 +87,7 @@ func Rotate[T matrix.Float](x, weights matrix.Dense[T]) {
 
 // Combine sets dst, which may be some of the columns of x, to x·weights.
 func Combine[T matrix.Float](dst, x, weights matrix.Dense[T]) {
-	const rows = 480
+	const rows = 240
 	newScratch := func() []T { return make([]T, rows*x.Stride) }
 	parallel.ForWith(parallel.Pieces(x.Rows, rows), newScratch, func(scratch []T, piece int) {
 		lo, hi := piece*rows, min((piece+1)*rows, x.Rows)
@@ -138,16 +138,20 @@ func roots(squares []float64) []float64 {
 func Residuals[T matrix.Float](product, x matrix.Dense[T], values []float64) (norms, along []float64) {
 	b := x.Cols
 	sums := Sums(x.Rows, 2*b, func(lo, hi int, sums []float64) {
-		for j, value := range values[:b] {
-			var square, dot float64
-			for at, from := lo*product.Stride+j, lo*x.Stride+j; from < hi*x.Stride; at, from = at+product.Stride, from+x.Stride {
-				entry := float64(x.Data[from])
-				r := float64(product.Data[at]) - value*entry
-				product.Data[at] = T(r)
-				square += r * r
-				dot += r * entry
+		// Short runs stay in the nearest cache from one column to the next.
+		for top := lo; top < hi; top += 128 {
+			for j, value := range values[:b] {
+				var square, dot float64
+				for i := top; i < min(top+128, hi); i++ {
+					entry := float64(x.Data[i*x.Stride+j])
+					r := float64(product.Data[i*product.Stride+j]) - value*entry
+					product.Data[i*product.Stride+j] = T(r)
+					square += r * r
+					dot += r * entry
+				}
+				sums[j] += square
+				sums[b+j] += dot
 			}
-			sums[j], sums[b+j] = square, dot
 		}
 	})
 	return roots(sums[:b:b]), sums[b:]

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/circa/circa/format/source"
+	"github.com/circa/circa/internal/kernel"
 )
 
 // Rows steps through the data rows of one chunk. Comments and blank rows are passed over.
@@ -21,9 +22,12 @@ type Rows struct {
 	splitter splitter
 	record   []byte
 	rest     []byte
-	nextLine int
-	skipped  skipped
-	err      error
+	// ends, for a chunk in which every delimiter and line feed ends a field, are their offsets in it.
+	ends, endsBuffer []uint32
+	chunk            []byte
+	nextLine         int
+	skipped          skipped
+	err              error
 }
 
 // skipped counts the rows that were left out.
@@ -41,7 +45,12 @@ func (r *Rows) Next() bool {
 			r.rest = r.rest[bytes.IndexByte(r.rest, '\n')+1:]
 			continue
 		}
-		n := r.splitter.split(r.rest)
+		var n int
+		if len(r.ends) > 0 {
+			n = r.splitAtEnds()
+		} else {
+			n = r.splitter.split(r.rest)
+		}
 		r.record, r.rest, r.Fields = r.rest[:n], r.rest[n:], r.splitter.fields
 		r.nextLine += r.splitter.breaks
 		if r.accept() {
@@ -51,6 +60,27 @@ func (r *Rows) Next() bool {
 	return false
 }
 
+func (r *Rows) start(chunk source.Chunk) {
+	r.chunk, r.rest, r.nextLine, r.ends, r.skipped = chunk.Data, chunk.Data, chunk.Line, nil, skipped{}
+	if s := &r.splitter; s.delimiter != Blanks && s.comments == "" && bytes.IndexByte(chunk.Data, '"') < 0 {
+		r.endsBuffer = kernel.AppendFieldEnds(r.endsBuffer[:0], chunk.Data, s.delimiter)
+		r.ends, s.breaks, s.badQuote = r.endsBuffer, 0, false
+	}
+}
+
+// splitAtEnds is splitter.split for a chunk whose field ends are known.
+func (r *Rows) splitAtEnds() int {
+	data, fields, first := r.chunk, r.splitter.fields[:0], len(r.chunk)-len(r.rest)
+	for i, start := 0, first; ; i++ {
+		end := int(r.ends[i])
+		if data[end] == '\n' {
+			r.splitter.fields, r.ends = append(fields, trimReturn(data[start:end])), r.ends[i+1:]
+			return end + 1 - first
+		}
+		fields, start = append(fields, data[start:end]), end+1
+	}
+}
+
 func (r *Rows) accept() bool {
 	width := len(r.table.Columns)
 	switch {
@@ -58,6 +88,8 @@ func (r *Rows) accept() bool {
 		if len(r.Fields) > 1 {
 			r.skipped.valueless++
 		}
+		// Quotes are how pandas tells an only column's missing value from a blank line.
+		return width == 1 && len(r.Fields) == 1 && r.record[0] == '"'
 	case r.splitter.badQuote:
 		r.Reject(errors.New("a quoted field does not end with its quote"))
 	case len(r.Fields) == width || r.table.options.Ragged:
@@ -117,7 +149,7 @@ func Scan[S any](t *Table, newSlot func() S, work func(S, *Rows) error, emit fun
 			return &slot{rows: Rows{table: t, splitter: splitter{dialect: t.dialect}}, user: newSlot()}
 		},
 		func(s *slot, chunk source.Chunk) error {
-			s.rows.rest, s.rows.nextLine, s.rows.skipped = chunk.Data, chunk.Line, skipped{}
+			s.rows.start(chunk)
 			if err := work(s.user, &s.rows); err != nil {
 				return err
 			}

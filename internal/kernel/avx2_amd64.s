@@ -5736,15 +5736,16 @@ loop2:
 	VZEROUPPER
 	RET
 
-// func lineFeeds64(ends *uint32, data *byte, bytes int, offset int) int
+// func fieldEnds64(ends *uint32, data *byte, bytes int, offset int, delimiter int) int
 // Requires: AVX, AVX2, BMI, POPCNT
-TEXT ·lineFeeds64(SB), NOSPLIT, $0-40
+TEXT ·fieldEnds64(SB), NOSPLIT, $0-48
 	MOVQ         ends+0(FP), AX
 	MOVQ         data+8(FP), CX
 	MOVQ         offset+24(FP), DX
 	MOVQ         $0x0000000a, SI
 	VMOVQ        SI, X0
 	VPBROADCASTB X0, Y0
+	VPBROADCASTB delimiter+32(FP), Y3
 	XORQ         BX, BX
 	MOVQ         bytes+16(FP), R8
 	CMPQ         R8, $0x00000040
@@ -5752,7 +5753,11 @@ TEXT ·lineFeeds64(SB), NOSPLIT, $0-40
 
 loop1:
 	VPCMPEQB  (CX), Y0, Y1
+	VPCMPEQB  (CX), Y3, Y4
+	VPOR      Y4, Y1, Y1
 	VPCMPEQB  32(CX), Y0, Y2
+	VPCMPEQB  32(CX), Y3, Y4
+	VPOR      Y4, Y2, Y2
 	VPMOVMSKB Y1, SI
 	VPMOVMSKB Y2, DI
 	SHLQ      $0x20, DI
@@ -5803,7 +5808,7 @@ more3:
 	JGE    loop1
 
 done2:
-	MOVQ BX, ret+32(FP)
+	MOVQ BX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -5930,6 +5935,9 @@ step3:
 	VBLENDVPD   Y2, Y8, Y1, Y1
 	VPERM2I128  $0x31, Y9, Y7, Y7
 	VPERM2I128  $0x31, Y6, Y5, Y5
+	VPCMPGTQ    word8<>+0(SB), Y2, Y6
+	VTESTPD     Y6, Y6
+	JZ          last4
 	VPMULLD     word114253d587c37b91<>+0(SB), Y7, Y6
 	VPMULUDQ    word87c37b91114253d5<>+0(SB), Y7, Y7
 	VPSRLQ      $0x20, Y6, Y8
@@ -5981,53 +5989,74 @@ step3:
 	VBLENDVPD   Y2, Y7, Y1, Y1
 	TESTQ       R14, R14
 	JNZ         step3
-	VPXOR       Y4, Y0, Y0
-	VPXOR       Y4, Y1, Y1
-	VPADDQ      Y1, Y0, Y0
-	VPADDQ      Y0, Y1, Y1
-	VPSRLQ      $0x21, Y0, Y2
-	VPXOR       Y2, Y0, Y0
-	VPMULLD     worded558ccdff51afd7<>+0(SB), Y0, Y2
-	VPMULUDQ    wordff51afd7ed558ccd<>+0(SB), Y0, Y0
-	VPSRLQ      $0x20, Y2, Y4
-	VPADDD      Y4, Y2, Y2
-	VPSLLQ      $0x20, Y2, Y2
-	VPADDQ      Y2, Y0, Y0
-	VPSRLQ      $0x21, Y1, Y2
-	VPXOR       Y2, Y1, Y1
-	VPMULLD     worded558ccdff51afd7<>+0(SB), Y1, Y2
-	VPMULUDQ    wordff51afd7ed558ccd<>+0(SB), Y1, Y1
-	VPSRLQ      $0x20, Y2, Y4
-	VPADDD      Y4, Y2, Y2
-	VPSLLQ      $0x20, Y2, Y2
-	VPADDQ      Y2, Y1, Y1
-	VPSRLQ      $0x21, Y0, Y2
-	VPXOR       Y2, Y0, Y0
-	VPMULLD     word1a85ec53c4ceb9fe<>+0(SB), Y0, Y2
-	VPMULUDQ    wordc4ceb9fe1a85ec53<>+0(SB), Y0, Y0
-	VPSRLQ      $0x20, Y2, Y4
-	VPADDD      Y4, Y2, Y2
-	VPSLLQ      $0x20, Y2, Y2
-	VPADDQ      Y2, Y0, Y0
-	VPSRLQ      $0x21, Y1, Y2
-	VPXOR       Y2, Y1, Y1
-	VPMULLD     word1a85ec53c4ceb9fe<>+0(SB), Y1, Y2
-	VPMULUDQ    wordc4ceb9fe1a85ec53<>+0(SB), Y1, Y1
-	VPSRLQ      $0x20, Y2, Y4
-	VPADDD      Y4, Y2, Y2
-	VPSLLQ      $0x20, Y2, Y2
-	VPADDQ      Y2, Y1, Y1
-	VPSRLQ      $0x21, Y0, Y2
-	VPXOR       Y2, Y0, Y0
-	VPSRLQ      $0x21, Y1, Y2
-	VPXOR       Y2, Y1, Y1
-	VPADDQ      Y1, Y0, Y0
-	VMOVDQU     Y0, (AX)
-	ADDQ        $0x20, AX
-	ADDQ        $0x20, DX
-	SUBQ        $0x00000004, count+24(FP)
-	CMPQ        count+24(FP), $0x00000004
-	JGE         loop1
+	JMP         done5
+
+last4:
+	VPMULLD  word114253d587c37b91<>+0(SB), Y7, Y2
+	VPMULUDQ word87c37b91114253d5<>+0(SB), Y7, Y7
+	VPSRLQ   $0x20, Y2, Y5
+	VPADDD   Y5, Y2, Y2
+	VPSLLQ   $0x20, Y2, Y2
+	VPADDQ   Y2, Y7, Y7
+	VPSLLQ   $0x1f, Y7, Y2
+	VPSRLQ   $0x21, Y7, Y5
+	VPOR     Y5, Y2, Y2
+	VPMULLD  word2745937f4cf5ad43<>+0(SB), Y2, Y5
+	VPMULUDQ word4cf5ad432745937f<>+0(SB), Y2, Y2
+	VPSRLQ   $0x20, Y5, Y6
+	VPADDD   Y6, Y5, Y5
+	VPSLLQ   $0x20, Y5, Y5
+	VPADDQ   Y5, Y2, Y2
+	VPXOR    Y2, Y0, Y0
+
+done5:
+	VPXOR    Y4, Y0, Y0
+	VPXOR    Y4, Y1, Y1
+	VPADDQ   Y1, Y0, Y0
+	VPADDQ   Y0, Y1, Y1
+	VPSRLQ   $0x21, Y0, Y2
+	VPXOR    Y2, Y0, Y0
+	VPMULLD  worded558ccdff51afd7<>+0(SB), Y0, Y2
+	VPMULUDQ wordff51afd7ed558ccd<>+0(SB), Y0, Y0
+	VPSRLQ   $0x20, Y2, Y4
+	VPADDD   Y4, Y2, Y2
+	VPSLLQ   $0x20, Y2, Y2
+	VPADDQ   Y2, Y0, Y0
+	VPSRLQ   $0x21, Y1, Y2
+	VPXOR    Y2, Y1, Y1
+	VPMULLD  worded558ccdff51afd7<>+0(SB), Y1, Y2
+	VPMULUDQ wordff51afd7ed558ccd<>+0(SB), Y1, Y1
+	VPSRLQ   $0x20, Y2, Y4
+	VPADDD   Y4, Y2, Y2
+	VPSLLQ   $0x20, Y2, Y2
+	VPADDQ   Y2, Y1, Y1
+	VPSRLQ   $0x21, Y0, Y2
+	VPXOR    Y2, Y0, Y0
+	VPMULLD  word1a85ec53c4ceb9fe<>+0(SB), Y0, Y2
+	VPMULUDQ wordc4ceb9fe1a85ec53<>+0(SB), Y0, Y0
+	VPSRLQ   $0x20, Y2, Y4
+	VPADDD   Y4, Y2, Y2
+	VPSLLQ   $0x20, Y2, Y2
+	VPADDQ   Y2, Y0, Y0
+	VPSRLQ   $0x21, Y1, Y2
+	VPXOR    Y2, Y1, Y1
+	VPMULLD  word1a85ec53c4ceb9fe<>+0(SB), Y1, Y2
+	VPMULUDQ wordc4ceb9fe1a85ec53<>+0(SB), Y1, Y1
+	VPSRLQ   $0x20, Y2, Y4
+	VPADDD   Y4, Y2, Y2
+	VPSLLQ   $0x20, Y2, Y2
+	VPADDQ   Y2, Y1, Y1
+	VPSRLQ   $0x21, Y0, Y2
+	VPXOR    Y2, Y0, Y0
+	VPSRLQ   $0x21, Y1, Y2
+	VPXOR    Y2, Y1, Y1
+	VPADDQ   Y1, Y0, Y0
+	VMOVDQU  Y0, (AX)
+	ADDQ     $0x20, AX
+	ADDQ     $0x20, DX
+	SUBQ     $0x00000004, count+24(FP)
+	CMPQ     count+24(FP), $0x00000004
+	JGE      loop1
 
 done2:
 	VZEROUPPER
@@ -6074,6 +6103,12 @@ DATA word10<>+8(SB)/8, $0x0000000000000010
 DATA word10<>+16(SB)/8, $0x0000000000000010
 DATA word10<>+24(SB)/8, $0x0000000000000010
 GLOBL word10<>(SB), RODATA|NOPTR, $32
+
+DATA word8<>+0(SB)/8, $0x0000000000000008
+DATA word8<>+8(SB)/8, $0x0000000000000008
+DATA word8<>+16(SB)/8, $0x0000000000000008
+DATA word8<>+24(SB)/8, $0x0000000000000008
+GLOBL word8<>(SB), RODATA|NOPTR, $32
 
 DATA worded558ccdff51afd7<>+0(SB)/8, $0xed558ccdff51afd7
 DATA worded558ccdff51afd7<>+8(SB)/8, $0xed558ccdff51afd7

@@ -8,24 +8,24 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-func appendLineEnds(ends []uint32, data []byte) []uint32 {
+func appendFieldEnds(ends []uint32, data []byte, delimiter byte) []uint32 {
 	// The assembly does not check its room, so each piece gets enough for a line feed in every byte.
 	const block, piece = 64, 4096
 	done := 0
 	for accelerated && cpu.X86.HasBMI1 && len(data)-done >= block {
 		size := min(piece, (len(data)-done)&^(block-1))
 		ends = slices.Grow(ends, size)
-		found := lineFeeds64(&ends[:len(ends)+1][len(ends)], &data[done], size, done)
+		found := fieldEnds64(&ends[:len(ends)+1][len(ends)], &data[done], size, done, int(delimiter))
 		ends, done = ends[:len(ends)+found], done+size
 	}
-	return appendLineEndsGo(ends, data, done)
+	return appendFieldEndsGo(ends, data, done, delimiter)
 }
 
 func murmur(hashes []uint64, data []byte, spans []Span, seed uint64) {
 	// The assembly loads a whole vector from anywhere in a key, so it leaves the last few.
-	const lanes, overread = 4, 32
+	const lanes = 4
 	done := len(spans)
-	for done > 0 && int(spans[done-1].End)+overread > len(data) {
+	for done > 0 && int(spans[done-1].End)+MurmurPadding > len(data) {
 		done--
 	}
 	if done &^= lanes - 1; accelerated && done > 0 {

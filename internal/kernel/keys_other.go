@@ -2,7 +2,9 @@
 
 package kernel
 
-func appendLineEnds(ends []uint32, data []byte) []uint32 { return appendLineEndsGo(ends, data, 0) }
+func appendFieldEnds(ends []uint32, data []byte, delimiter byte) []uint32 {
+	return appendFieldEndsGo(ends, data, 0, delimiter)
+}
 
 func murmur(hashes []uint64, data []byte, spans []Span, seed uint64) {
 	murmurGo(hashes, data, spans, seed)

@@ -6,18 +6,18 @@ import (
 	"testing"
 )
 
-func TestLineEndsAreEveryLineFeed(t *testing.T) {
+func TestFieldEndsAreEveryLineFeedAndDelimiter(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for trial := range 400 {
 		// From nothing but line feeds to almost none, at any length and alignment.
 		data, rarity := make([]byte, 7+random.IntN(1<<(trial%15)))[trial%8:], 1<<random.IntN(9)
-		want := []uint32{42}
+		want, delimiter := []uint32{42}, "\n,\xfe"[trial%3]
 		for i := range data {
-			if data[i] = byte(random.Uint32()); random.IntN(rarity) == 0 || data[i] == '\n' {
-				data[i], want = '\n', append(want, uint32(i))
+			if data[i] = byte(random.Uint32()); random.IntN(rarity) == 0 || data[i] == '\n' || data[i] == delimiter {
+				data[i], want = []byte{'\n', delimiter}[random.IntN(2)], append(want, uint32(i))
 			}
 		}
-		if !slices.Equal(AppendLineEnds([]uint32{42}, data), want) || !slices.Equal(appendLineEndsGo([]uint32{42}, data, 0), want) {
+		if !slices.Equal(AppendFieldEnds([]uint32{42}, data, delimiter), want) || !slices.Equal(appendFieldEndsGo([]uint32{42}, data, 0, delimiter), want) {
 			t.Fatalf("wrong ends in %d bytes, with a line feed in every %d", len(data), rarity)
 		}
 	}

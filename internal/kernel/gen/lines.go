@@ -5,21 +5,25 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
-// lineFeeds writes the offsets of the line feeds in whole blocks of 64 bytes, and returns their count.
-// It writes them in runs, past the last real one, so that no branch depends on the lines' lengths
-// unless they are very short.
-func lineFeeds() {
+// fieldEnds writes the offsets of the line feeds and delimiters in whole blocks of 64 bytes, and returns
+// their count. It writes them in runs, past the last real one, so that no branch depends on the fields'
+// lengths unless they are very short.
+func fieldEnds() {
 	const blockBytes, run = 64, 8
-	function("func(ends *uint32, data *byte, bytes, offset int) int", "lineFeeds%d", blockBytes)
+	function("func(ends *uint32, data *byte, bytes, offset, delimiter int) int", "fieldEnds%d", blockBytes)
 	ends, data, offset := argument("ends"), argument("data"), argument("offset")
 	count, mask, other := GP64(), GP64(), GP64()
 	MOVQ(U32('\n'), mask)
 	VMOVQ(mask, y[0].AsX())
 	VPBROADCASTB(y[0].AsX(), y[0])
+	VPBROADCASTB(slot("delimiter"), y[3])
 	XORQ(count, count)
 	whileAtLeast(argument("bytes"), blockBytes, func() {
-		VPCMPEQB(at(data, 0), y[0], y[1])
-		VPCMPEQB(at(data, vectorBytes), y[0], y[2])
+		for half := range 2 {
+			VPCMPEQB(at(data, half*vectorBytes), y[0], y[1+half])
+			VPCMPEQB(at(data, half*vectorBytes), y[3], y[4])
+			VPOR(y[4], y[1+half], y[1+half])
+		}
 		VPMOVMSKB(y[1], mask.As32())
 		VPMOVMSKB(y[2], other.As32())
 		SHLQ(U8(32), other)

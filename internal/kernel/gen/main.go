@@ -27,7 +27,7 @@ func main() {
 		}
 	}
 	packPlain(single)
-	lineFeeds()
+	fieldEnds()
 	murmur()
 	rotate()
 	reflectRow()

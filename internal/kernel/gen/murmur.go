@@ -10,6 +10,8 @@ import (
 
 const murmurLanes = 4
 
+const c1, c2 = 0x87c37b91114253d5, 0x4cf5ad432745937f
+
 // murmurWriter emits MurmurHash3 x64-128 with one key in each lane.
 type murmurWriter struct {
 	constants map[uint64]Mem
@@ -60,7 +62,6 @@ func (m *murmurWriter) stirred(x, other reg.VecVirtual, rotation uint8, add uint
 // absorb takes 16 bytes of each key, which are zero past its end. They are stirred in only where
 // they are a whole block; elsewhere they are the tail, or change nothing.
 func (m *murmurWriter) absorb(low, high reg.VecVirtual) {
-	const c1, c2 = 0x87c37b91114253d5, 0x4cf5ad432745937f
 	m.multiply(low, c1)
 	m.multiply(high, c2)
 	low, high = rotatedLeft(low, 31), rotatedLeft(high, 33)
@@ -73,6 +74,14 @@ func (m *murmurWriter) absorb(low, high reg.VecVirtual) {
 	VPSUBQ(m.constant(16), m.left, m.left)
 	VBLENDVPD(m.left, m.h1, block1, m.h1)
 	VBLENDVPD(m.left, high, block2, m.h2)
+}
+
+// absorbLastWord is all that absorb has to do when no key has more than 8 bytes left.
+func (m *murmurWriter) absorbLastWord(low reg.VecVirtual) {
+	m.multiply(low, c1)
+	low = rotatedLeft(low, 31)
+	m.multiply(low, c2)
+	VPXOR(low, m.h1, m.h1)
 }
 
 func (m *murmurWriter) finish(lengths reg.VecVirtual) {
@@ -111,7 +120,7 @@ func (k murmurKey) load(data, maskEnd, unread reg.Register) reg.VecVirtual {
 }
 
 // murmur hashes keys four at a time, 32 bytes of each in a step. No branch depends on the lengths
-// of keys up to that size.
+// of keys up to 24 bytes.
 func murmur() {
 	function("func(hashes *uint64, data, spans *byte, count int, seed uint64)", "murmurX%d", murmurLanes)
 	m := murmurWriter{map[uint64]Mem{}, YMM(), YMM(), YMM()}
@@ -143,7 +152,7 @@ func murmur() {
 }
 
 func (m *murmurWriter) absorbKeys(keys [murmurLanes]murmurKey, data, maskEnd reg.Register) {
-	step, unread := newLabel("step"), GP64()
+	step, last, done, unread := newLabel("step"), newLabel("last"), newLabel("done"), GP64()
 	place(step)
 	XORQ(unread, unread)
 	// even and odd get words 0 and 2, and 1 and 3, of two keys each.
@@ -154,12 +163,23 @@ func (m *murmurWriter) absorbKeys(keys [murmurLanes]murmurKey, data, maskEnd reg
 		VPUNPCKLQDQ(second, first, even[pair])
 		VPUNPCKHQDQ(second, first, odd[pair])
 	}
-	for _, halves := range []U8{0x20, 0x31} {
-		low, high := YMM(), YMM()
+	words := func(halves U8) (low, high reg.VecVirtual) {
+		low, high = YMM(), YMM()
 		VPERM2I128(halves, even[1], even[0], low)
 		VPERM2I128(halves, odd[1], odd[0], high)
-		m.absorb(low, high)
+		return low, high
 	}
+	m.absorb(words(0x20))
+	low, high := words(0x31)
+	more := YMM()
+	VPCMPGTQ(m.constant(8), m.left, more)
+	VTESTPD(more, more)
+	JZ(last)
+	m.absorb(low, high)
 	TESTQ(unread, unread)
 	JNZ(step)
+	JMP(done)
+	place(last)
+	m.absorbLastWord(low)
+	place(done)
 }

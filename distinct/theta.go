@@ -65,9 +65,18 @@ func (t *Theta) AddFingerprint(fingerprint uint64) {
 // AddFingerprints calls AddFingerprint on each.
 func (t *Theta) AddFingerprints(fingerprints []uint64) {
 	t.countItems(int64(len(fingerprints)))
-	for _, fingerprint := range fingerprints {
-		if hash := fingerprint >> 1; hash < t.theta {
-			t.keep(hash)
+	// Which hashes are small cannot be predicted, so they are first gathered without a branch.
+	var small [256]uint64
+	for block := range slices.Chunk(fingerprints, len(small)) {
+		n, theta := uint64(0), t.theta
+		for _, fingerprint := range block {
+			small[uint8(n)] = fingerprint >> 1
+			n += (fingerprint>>1 - theta) >> 63
+		}
+		for _, hash := range small[:n] {
+			if hash < t.theta {
+				t.keep(hash)
+			}
 		}
 	}
 }

@@ -60,6 +60,13 @@ func (l *List) add(key []byte) {
 	l.endKey(start)
 }
 
+// dropEmpty removes the empty keys, and returns how many there were.
+func (l *List) dropEmpty() int64 {
+	before := len(l.Spans)
+	l.Spans = slices.DeleteFunc(l.Spans, func(span kernel.Span) bool { return span.Start == span.End })
+	return int64(before - len(l.Spans))
+}
+
 func (l *List) fingerprint(seed uint64) {
 	l.Fingerprints = slices.Grow(l.Fingerprints[:0], len(l.Spans))[:len(l.Spans)]
 	kernel.Murmur(l.Fingerprints, l.Data, l.Spans, seed)

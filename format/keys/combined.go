@@ -23,8 +23,8 @@ const (
 
 var logColumnNames = [logColumns]string{"ip", "time", "method", "path", "status", "bytes", "referer", "agent"}
 
-func (r *Reader) combinedParser() (func() lineParser, error) {
-	l, err := r.layoutOf(logColumnNames[:])
+func (r *Reader) combinedParser(name string) (func() lineParser, error) {
+	l, err := r.layoutOf(name, logColumnNames[:], -1)
 	return func() lineParser {
 		var cells [logColumns][]byte
 		return lineParser{batch: l.newBatch(), add: func(b *Batch, line []byte, sign int64) error {

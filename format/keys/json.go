@@ -1,9 +1,7 @@
 package keys
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -15,77 +13,69 @@ import (
 	"github.com/circa/circa/internal/escape"
 )
 
-// MaxNesting is the deepest that arrays and objects may nest in a line of JSON.
-const MaxNesting = 1000
-
 // jsonField is a dotted path that was asked for.
 type jsonField struct {
 	ref string
-	// nested goes down at each dot. flat is for a name that has the dots in it.
-	nested, flat string
-	seen         atomic.Bool
+	// nested goes down at each dot, and inner does so from the outermost member.
+	nested, inner string
+	// outer and flat index the scanner's names: the path's first part, and one with the dots in it.
+	outer, flat int
+	seen        atomic.Bool
 }
 
-func newJSONField(ref string) *jsonField {
+// newJSONField adds the members that the path needs to names.
+func newJSONField(ref string, names *[]string) *jsonField {
+	index := func(name string) int {
+		if !slices.Contains(*names, name) {
+			*names = append(*names, name)
+		}
+		return slices.Index(*names, name)
+	}
 	parts := strings.Split(ref, ".")
+	outer := index(parts[0])
 	for i, part := range parts {
 		parts[i] = gjson.Escape(part)
 	}
-	return &jsonField{ref: ref, nested: strings.Join(parts, "."), flat: gjson.Escape(ref)}
+	return &jsonField{ref: ref, nested: strings.Join(parts, "."), inner: strings.Join(parts[1:], "."), outer: outer, flat: index(ref)}
 }
 
-func (f *jsonField) get(record string) []byte {
-	value := gjson.Get(record, f.nested)
-	if !value.Exists() && f.flat != f.nested {
-		value = gjson.Get(record, f.flat)
+// get returns the field's text in the record that s has scanned, or nothing if it has none.
+func (f *jsonField) get(s *jsonScanner, record []byte) (value []byte) {
+	switch outer := s.values[f.outer]; {
+	case record[0] == '[':
+		value = rawOf(parseJSON(record).Get(f.nested))
+	case f.outer != f.flat && isContainer(outer):
+		value = rawOf(parseJSON(outer).Get(f.inner))
 	}
-	if value.Exists() && !f.seen.Load() {
+	if len(value) == 0 {
+		value = s.values[f.flat]
+	}
+	if len(value) > 0 && !f.seen.Load() {
 		f.seen.Store(true)
 	}
-	return cellOf(value)
+	return value
+}
+
+func isContainer(value []byte) bool { return byteAt(value, 0) == '{' || byteAt(value, 0) == '[' }
+
+// parseJSON and rawOf share the bytes, which are only to be read.
+func parseJSON(valid []byte) gjson.Result {
+	return gjson.Parse(unsafe.String(unsafe.SliceData(valid), len(valid)))
+}
+
+func rawOf(value gjson.Result) []byte {
+	return unsafe.Slice(unsafe.StringData(value.Raw), len(value.Raw))
 }
 
 // cellOf returns a string unescaped, nothing for null, and any other value as it is spelt.
-// The bytes are only to be read.
-func cellOf(value gjson.Result) []byte {
-	text := value.Raw
-	if value.Type == gjson.String || value.Type == gjson.Null {
-		text = value.Str
+func cellOf(space *[]byte, value []byte) []byte {
+	switch byteAt(value, 0) {
+	case '"':
+		return unquote(space, value)
+	case 'n':
+		return nil
 	}
-	return unsafe.Slice(unsafe.StringData(text), len(text))
-}
-
-// checkJSON returns a valid line as a string that shares its bytes.
-func checkJSON(line []byte) (string, error) {
-	if tooDeep(line) {
-		return "", fmt.Errorf("the JSON nests deeper than the limit of %d", MaxNesting)
-	}
-	if !gjson.ValidBytes(line) {
-		return "", fmt.Errorf("%s is not valid JSON; JSON Lines has one whole value on each line", escape.Quote(string(line)))
-	}
-	return unsafe.String(unsafe.SliceData(line), len(line)), nil
-}
-
-// tooDeep guards the validator, which recurses.
-func tooDeep(line []byte) bool {
-	if len(line) <= MaxNesting || bytes.Count(line, []byte("["))+bytes.Count(line, []byte("{")) <= MaxNesting {
-		return false
-	}
-	depth, quoted := 0, false
-	for i := 0; i < len(line) && depth <= MaxNesting; i++ {
-		switch b := line[i]; {
-		case b == '"':
-			quoted = !quoted
-		case b == '\\':
-			i++
-		case quoted:
-		case b == '[' || b == '{':
-			depth++
-		case b == ']' || b == '}':
-			depth--
-		}
-	}
-	return depth > MaxNesting
+	return value
 }
 
 // eachLeaf visits the values that are not objects, with their dotted paths.
@@ -100,60 +90,99 @@ func eachLeaf(path []byte, object gjson.Result, visit func(path []byte, value gj
 	})
 }
 
-func (r *Reader) scanJSON(src *source.Source, emit func(*Batch) error) error {
-	if r.options.EachColumn && len(r.options.Columns) == 0 {
-		return r.scanLines(src, jsonColumnParser, emit)
+// jsonRecords is what the threads learn of a file's records.
+type jsonRecords struct {
+	seen atomic.Bool
+	// document says that a record could be a whole table: an array, or an object of nothing but containers.
+	document atomic.Bool
+}
+
+func (j *jsonRecords) scan(s *jsonScanner, line []byte) ([]byte, error) {
+	record, err := s.scan(line)
+	if err == nil && !j.seen.Load() {
+		j.seen.Store(true)
+		document := record[0] == '['
+		if record[0] == '{' {
+			parseJSON(record).ForEach(func(_, value gjson.Result) bool {
+				document = isContainer(rawOf(value))
+				return document
+			})
+		}
+		j.document.Store(document)
 	}
-	var fields []*jsonField
+	return record, err
+}
+
+func (r *Reader) scanJSON(src *source.Source, emit func(*Batch) error) error {
+	var (
+		records jsonRecords
+		fields  []*jsonField
+		names   []string
+		rows    int64
+	)
 	l, _ := r.resolve(func(ref string) (int, error) {
-		fields = append(fields, newJSONField(ref))
+		fields = append(fields, newJSONField(ref, &names))
 		return len(fields) - 1, nil
 	})
-	if r.options.EachColumn {
+	parser := func() lineParser { return jsonRowParser(&l, fields, newJSONScanner(names), &records) }
+	switch {
+	case r.options.EachColumn && len(l.key) == 0:
+		parser = func() lineParser { return jsonColumnParser(&records) }
+	case r.options.EachColumn:
 		l.names = uniqueNames(r.options.Columns, l.key)
-	}
-	if len(l.key) == 0 {
-		if l.weight >= 0 {
-			return src.Errorf(0, "a weight in JSON needs the key's columns to be named")
-		}
+	case len(l.key) == 0 && l.weight >= 0:
+		return src.Errorf(0, "a weight in JSON needs the key's columns to be named")
+	case len(l.key) == 0:
 		l.key = []int{len(fields)}
 	}
-	if err := src.AsText(); err != nil {
+	example, err := firstLine(src)
+	if err != nil {
 		return err
 	}
-	head, _ := src.PeekUntil(func(head []byte) bool { return bytes.IndexByte(head, '\n') >= 0 || len(head) > 1<<16 })
-	firstLine, _, _ := bytes.Cut(head, []byte("\n"))
-	example, records := bytes.Clone(firstLine), atomic.Bool{}
-	err := r.scanLines(src, func() lineParser {
-		// The last cell is the whole record.
-		cells := make([][]byte, len(fields)+1)
-		return lineParser{batch: l.newBatch(), add: func(b *Batch, line []byte, sign int64) error {
-			record, err := checkJSON(line)
-			if err != nil {
-				return err
-			}
-			if !records.Load() {
-				records.Store(true)
-			}
-			for i, field := range fields {
-				cells[i] = field.get(record)
-			}
-			cells[len(fields)] = bytes.TrimSpace(line)
-			return l.addRow(b, cells, sign)
-		}}
-	}, emit)
+	err = r.scanLines(src, parser, func(b *Batch) error {
+		rows += int64(b.Keys.Len()) + b.Rows + b.Empty
+		return emit(b)
+	})
+	if err != nil || !records.seen.Load() {
+		return err
+	}
+	if rows == 1 && records.document.Load() && src.Ext() == "json" && r.options.Table.Format == "" {
+		return src.Errorf(0, "is one JSON document; save it with a record on each line, or if it is a single record give the format %s", JSONL)
+	}
 	// A field that no record has is far more likely misspelt than always absent.
-	if i := slices.IndexFunc(fields, func(f *jsonField) bool { return !f.seen.Load() }); err == nil && i >= 0 && records.Load() {
+	if i := slices.IndexFunc(fields, func(f *jsonField) bool { return !f.seen.Load() }); i >= 0 {
 		return src.Errorf(0, "no record has the field %s%s", escape.Quote(fields[i].ref), listFields(example))
 	}
-	return err
+	return nil
+}
+
+func jsonRowParser(l *layout, fields []*jsonField, scanner *jsonScanner, records *jsonRecords) lineParser {
+	// The last cell is the whole record.
+	cells, space := make([][]byte, len(fields)+1), []byte(nil)
+	return lineParser{batch: l.newBatch(), add: func(b *Batch, line []byte, sign int64) error {
+		record, err := records.scan(scanner, line)
+		if err != nil {
+			return err
+		}
+		space = space[:0]
+		for i, field := range fields {
+			cells[i] = cellOf(&space, field.get(scanner, record))
+		}
+		cells[len(fields)] = record
+		return l.addRow(b, cells, sign)
+	}}
+}
+
+func isJSONObject(line []byte) bool {
+	record, err := newJSONScanner(nil).scan(line)
+	return err == nil && record[0] == '{'
 }
 
 func listFields(line []byte) string {
 	const most = 40
 	var names []string
-	if record, err := checkJSON(line); err == nil && gjson.Parse(record).IsObject() {
-		eachLeaf(nil, gjson.Parse(record), func(path []byte, _ gjson.Result) {
+	if isJSONObject(line) {
+		eachLeaf(nil, parseJSON(line), func(path []byte, _ gjson.Result) {
 			if len(names) < most {
 				names = append(names, escape.Quote(string(path)))
 			}
@@ -167,18 +196,20 @@ func listFields(line []byte) string {
 
 // jsonColumnParser makes a column of each path that it meets. It starts afresh with every batch,
 // so that the columns are in order of first appearance whichever thread had the batch before.
-func jsonColumnParser() lineParser {
+func jsonColumnParser(records *jsonRecords) lineParser {
 	var (
 		index   = map[string]int{}
+		scanner = newJSONScanner(nil)
 		lastRow []int64
+		space   []byte
 		path    = make([]byte, 0, 256)
 	)
 	return lineParser{add: func(b *Batch, line []byte, _ int64) error {
-		record, err := checkJSON(line)
+		record, err := records.scan(scanner, line)
 		if err != nil {
 			return err
 		}
-		object := gjson.Parse(record)
+		object := parseJSON(record)
 		if !object.IsObject() {
 			return errors.New("the JSON value is not an object, so it has no columns")
 		}
@@ -198,7 +229,8 @@ func jsonColumnParser() lineParser {
 				b.Columns[i].Keys.reset()
 			}
 			// Of two values with one name, the first counts.
-			if cell := cellOf(value); lastRow[i] != b.Rows && len(cell) > 0 {
+			space = space[:0]
+			if cell := cellOf(&space, rawOf(value)); lastRow[i] != b.Rows && len(cell) > 0 {
 				b.Columns[i].Keys.add(cell)
 			}
 			lastRow[i] = b.Rows

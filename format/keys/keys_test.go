@@ -96,6 +96,14 @@ func TestKeysOfEachFormat(t *testing.T) {
 		{"a.jsonl", `{"a*":1,"ab":2,"@this":[3, 4]}`, columns("a*", "@this", "@this.1"), `1,"[3, 4]",4`},
 		{"a.ndjson", " {\"a\": 1} \n{\n", Options{Table: table.Options{SkipBad: true}}, `{"a": 1}|(0 empty, 1 bad)`},
 		{"a.jsonl", `{"a":{"b":1,"c":""},"d":2}` + "\n" + `{"e":3,"d":4,"d":5}`, Options{EachColumn: true}, "a.b=1|d=2|d=4|e=3"},
+		{"a.txt", "a 1e+05\nb 3.00\nc -1,5E+01\nd 1.234567890123456789e18\n", selecting(Selection{Weight: "2"}), "a×100000|b×3|c×-15|d×1234567890123456789"},
+		{"a.csv", ",user,n\n0,ann,1\n1,ann,1\n", Options{}, "ann,1|ann,1"},
+		{"a.csv", ",n\nann,1\nbob,1\n", Options{}, "ann,1|bob,1"},
+		{"a.csv", "user\nann\n\"\"\n\nbob\n", columns("user"), "ann|bob|(1 empty, 0 bad)"},
+		{"a.jsonl", `{"a":"\udc80","b":"\ud83d\ude00\ud83dx\/"}`, columns("a", "b"), "\x80,😀\xed\xa0\xbdx/"},
+		{"a.jsonl", `{"\u0061":"{\"b\":1}","a.b":2}` + "\n" + `{"a":{"b":3},"a":4}`, columns("a.b"), "2|3"},
+		{"a.jsonl", "[1,[2]]\n", columns("1.0"), "2"},
+		{"a.json", `{"a":{"b":1},"c":2}`, columns("a.b"), "1"},
 		{"a.log", webLog, inFormat(Combined, Options{}), `203.0.113.7,10/Oct/2025:13:55:36 -0700,GET,"/a b?q=\""1\""",200,2326,http://example.com/,Agent \\|::1,10/Oct/2025:13:55:37 -0700,,,408,0,,`},
 		{"a.log", webLog, inFormat(Combined, selecting(Selection{Columns: []string{"ip"}, Weight: "bytes"})), "203.0.113.7×2326|::1×0"},
 	} {
@@ -123,11 +131,50 @@ func TestFaultsAreNamed(t *testing.T) {
 		{"a.jsonl", `{"user":{"id":1}}`, columns("user.ID"), `the first has "user.id"`},
 		{"a.jsonl", strings.Repeat("[", 5000), Options{}, "nests deeper"},
 		{"a.log", webLog + "::1 - - [now] \"GET /\n", inFormat(Combined, Options{}), "line 3"},
+		{"a.txt", "a 3.000\n", selecting(Selection{Weight: "2"}), "is not an integer"},
+		{"a.txt", "a 1.25e1\n", selecting(Selection{Weight: "2"}), "is not an integer"},
+		{"a.txt", "a 1e+19\n", selecting(Selection{Weight: "2"}), "does not fit in 64 bits"},
+		{"a.csv", "w\n1\n", selecting(Selection{Weight: "w"}), "no column to be the key"},
+		{"a.json", `{"user":{"0":"ann","1":"bob"}}`, columns("user"), "is one JSON document"},
+		{"a.json", `[{"user":"ann"},{"user":"bob"}]`, Options{}, "is one JSON document"},
+		{"-", `{"user":"ann"}`, Options{EachColumn: true}, "give the format, jsonl"},
+		{"a.log", webLog, columns("ip"), "give the format, combined"},
 		{"a.parquet", "PAR1 is all there is", Options{}, "a.parquet: cannot be read as Parquet"},
 	} {
 		if _, err := read(c.name, c.content, c.options); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s %.40q: got %v, want %q", c.name, c.content, err, c.want)
 		}
+	}
+}
+
+func TestColumnsOfSeveralTablesMatchByName(t *testing.T) {
+	scan := func(options Options, nameAndContent ...string) (got []string, err error) {
+		reader, _ := NewReader(options)
+		for file := range slices.Chunk(nameAndContent, 2) {
+			src, _ := source.New(t.Context(), file[0], strings.NewReader(file[1]))
+			err = reader.Scan(src, func(b *Batch) error {
+				for i := range b.Keys.Len() {
+					got = append(got, string(b.Keys.At(i)))
+				}
+				for _, column := range b.Columns {
+					if column.Keys.Len() > 0 {
+						got = append(got, column.Name)
+					}
+				}
+				return nil
+			})
+		}
+		return got, err
+	}
+	files := []string{"a.csv", "user,n,N\nann,1,2\n", "b.csv", "N,n, USER\n2,1,ann\n"}
+	if got, err := scan(Options{}, files...); err != nil || !slices.Equal(got, []string{"ann,1,2", "ann,1,2"}) {
+		t.Errorf("whole rows: %q, %v", got, err)
+	}
+	if got, err := scan(Options{EachColumn: true}, files...); err != nil || !slices.Equal(got, []string{"user", "n", "N", "user", "n", "N"}) {
+		t.Errorf("each column: %q, %v", got, err)
+	}
+	if _, err := scan(Options{}, files[0], files[1], "b.jsonl", `{"user":"ann"}`); err == nil || !strings.Contains(err.Error(), "name the key's columns") {
+		t.Errorf("whole rows beside JSON: %v", err)
 	}
 }
 

@@ -23,20 +23,19 @@ func (r *Reader) scanPlainLines(src *source.Source, emit func(*Batch) error) err
 // splitLines makes the list the lines of data, and returns how many it left out as empty.
 func (l *List) splitLines(data []byte) (empty int64) {
 	l.ends = kernel.AppendLineEnds(l.ends[:0], data)
-	spans, kept, start := slices.Grow(l.Spans[:0], len(l.ends))[:len(l.ends)], 0, uint32(0)
-	for _, next := range l.ends {
-		end := next
-		if end > start && data[end-1] == '\r' {
-			end--
-		}
-		if end > start {
-			spans[kept] = kernel.Span{Start: start, End: end}
-			kept++
-		}
-		start = next + 1
+	spans, start, shortest := slices.Grow(l.Spans[:0], len(l.ends))[:len(l.ends)], uint32(0), uint32(1)
+	for i, end := range l.ends {
+		spans[i], shortest, start = kernel.Span{Start: start, End: end}, min(shortest, end-start), end+1
 	}
-	l.Data, l.Spans = data, spans[:kept]
-	return int64(len(spans) - kept)
+	l.Data, l.Spans = data, spans
+	if bytes.IndexByte(data, '\r') >= 0 {
+		for i, span := range spans {
+			spans[i].End = span.Start + uint32(len(trimReturn(l.At(i))))
+		}
+	} else if shortest > 0 {
+		return 0
+	}
+	return l.dropEmpty()
 }
 
 func trimReturn(line []byte) []byte {
@@ -54,6 +53,7 @@ type lineParser struct {
 	// blankIsKey makes a blank line an empty key. Otherwise it is no row at all.
 	blankIsKey bool
 	bad        badRows
+	ends       []uint32
 }
 
 func (r *Reader) scanLines(src *source.Source, newParser func() lineParser, emit func(*Batch) error) error {
@@ -62,14 +62,15 @@ func (r *Reader) scanLines(src *source.Source, newParser func() lineParser, emit
 	return source.Scan(src.Chunks(), func() *lineParser { return new(newParser()) }, func(p *lineParser, chunk source.Chunk) error {
 		p.batch.reset()
 		p.bad = badRows{}
-		number := chunk.Line
-		for line := range bytes.Lines(chunk.Data) {
-			if err := r.addLine(p, trimReturn(line[:len(line)-1])); err != nil {
-				if err = r.reject(&p.bad, &source.Error{Name: src.Name, Line: number, Err: err}); err != nil {
+		p.ends = kernel.AppendLineEnds(p.ends[:0], chunk.Data)
+		start := uint32(0)
+		for i, end := range p.ends {
+			if err := r.addLine(p, trimReturn(chunk.Data[start:end])); err != nil {
+				if err = r.reject(&p.bad, &source.Error{Name: src.Name, Line: chunk.Line + i, Err: err}); err != nil {
 					return err
 				}
 			}
-			number++
+			start = end + 1
 		}
 		p.batch.fingerprint(r.options.Seed)
 		return nil

@@ -10,23 +10,6 @@ import (
 	"github.com/circa/circa/format/table"
 )
 
-// The formats that keys are read from.
-const (
-	Lines    = "lines"
-	CSV      = "csv"
-	TSV      = "tsv"
-	JSONL    = "jsonl"
-	Parquet  = "parquet"
-	Combined = "combined"
-)
-
-// Formats lists them all.
-func Formats() []string { return []string{Lines, CSV, TSV, JSONL, Parquet, Combined} }
-
-var formatOfExtension = map[string]string{
-	"csv": CSV, "tsv": TSV, "tab": TSV, "jsonl": JSONL, "ndjson": JSONL, "json": JSONL, "parquet": Parquet, "pq": Parquet,
-}
-
 // Type says how a key is hashed.
 type Type string
 
@@ -106,20 +89,6 @@ func (o Options) Validate() error {
 		return errors.New("columns that are read one by one have no weight or group")
 	}
 	return nil
-}
-
-// formatOf returns the format of a file with the given extension.
-func (o Options) formatOf(extension string) string {
-	named := slices.ContainsFunc(o.refs(), func(ref string) bool { return position(ref) < 0 })
-	switch {
-	case o.Table.Format != "":
-		return o.Table.Format
-	case formatOfExtension[extension] != "":
-		return formatOfExtension[extension]
-	case len(o.Columns) > 0 || o.EachColumn || (named && len(o.Fields) == 0):
-		return CSV
-	}
-	return Lines
 }
 
 // position returns the index of a field given by its number from 1, or −1.

@@ -3,7 +3,6 @@ package keys
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -18,26 +17,28 @@ import (
 // parquetCells is about how many cells make one batch.
 const parquetCells = 1 << 14
 
-// parquetColumn turns the values of one column into text.
-type parquetColumn struct {
-	index, leaf int
-	text        func(out []byte, value parquet.Value) []byte
-	reader      parquet.ColumnChunkValueReader
-}
+// A row group of a single key column that is within these limits is one piece, so that several are
+// decompressed at once. A larger one is read a batch at a time, to keep memory small.
+const wholeGroupRows, wholeGroupBytes = 1 << 18, 8 << 20
 
 // parquetScan steps through the row groups of a file.
 type parquetScan struct {
-	src         *source.Source
-	columns     []*parquetColumn
-	groups      []parquet.RowGroup
-	values      []parquet.Value
+	src     *source.Source
+	file    *parquet.File
+	columns []parquetColumn
+	// keyAlone says that the one column's cells are the keys as they stand.
+	keyAlone    bool
+	nextGroup   int
+	open        []*columnReader
 	left        int64 // rows of the open group
 	done, total int64
 }
 
 // parquetPiece is some rows, as the text of each column that is read.
 type parquetPiece struct {
-	cells    []List
+	cells []List
+	// unread, if not nil, is a whole row group that has yet to be read into cells.
+	unread   []*columnReader
 	firstRow int64
 	rows     int
 	batch    Batch
@@ -57,7 +58,7 @@ func (r *Reader) scanParquet(src *source.Source, emit func(*Batch) error) (err e
 		l     layout
 		width int
 	)
-	defer scan.closeGroup()
+	defer func() { closeColumns(scan.open) }()
 	if err := scan.guard(func() error {
 		file, err := parquet.OpenFile(content, content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(1<<16))
 		if err != nil {
@@ -74,9 +75,11 @@ func (r *Reader) scanParquet(src *source.Source, emit func(*Batch) error) (err e
 	var bad badRows
 	defer r.noteBad(&bad)
 	return parallel.Pipeline[*parquetPiece]{
-		NewSlot: func() *parquetPiece { return &parquetPiece{cells: make([]List, len(scan.columns)), batch: l.newBatch()} },
-		Fetch:   func(p *parquetPiece) error { return scan.guard(func() error { return scan.next(p) }) },
-		Work:    func(p *parquetPiece) error { return r.addParquetRows(scan, p, &l, width) },
+		NewSlot: func() *parquetPiece {
+			return &parquetPiece{cells: make([]List, len(scan.columns)), batch: l.newBatch()}
+		},
+		Fetch: func(p *parquetPiece) error { return scan.guard(func() error { return scan.next(p) }) },
+		Work:  func(p *parquetPiece) error { return r.addParquetRows(scan, p, &l, width) },
 		Emit: func(p *parquetPiece) error {
 			bad.add(p.bad)
 			p.batch.Bad = p.bad.count
@@ -103,6 +106,9 @@ func (s *parquetScan) guard(read func() error) (err error) {
 	return s.src.Errorf(0, "cannot be read as Parquet: %s", err.Error())
 }
 
+// pandasIndex is the name under which pandas saves an unnamed index.
+const pandasIndex = "__index_level_0__"
+
 var errLastRow = errors.New("no more rows")
 
 // chooseParquetColumns returns the layout, and the number of columns that it refers to. A list or
@@ -119,7 +125,11 @@ func (r *Reader) chooseParquetColumns(s *parquetScan, file *parquet.File) (layou
 			repeated = append(repeated, name)
 		}
 	}
-	l, err := r.layoutOf(names)
+	rowNumbers := slices.Index(names, pandasIndex)
+	if rowNumbers >= 0 && leaves[rowNumbers].Node.Type().Kind() != parquet.Int64 {
+		rowNumbers = -1
+	}
+	l, err := r.layoutOf(s.src.Name, names, rowNumbers)
 	lists := "lists and maps cannot be keys: " + strings.Join(repeated, ", ")
 	switch wholeRows := len(r.options.keyColumns()) == 0; {
 	case err != nil && repeated != nil:
@@ -133,75 +143,70 @@ func (r *Reader) chooseParquetColumns(s *parquetScan, file *parquet.File) (layou
 	}
 	for i, leaf := range leaves {
 		if i == l.weight || slices.Contains(l.key, i) || slices.Contains(l.group, i) {
-			s.columns = append(s.columns, &parquetColumn{index: i, leaf: leaf.ColumnIndex, text: parquetText(leaf.Node.Type())})
+			s.columns = append(s.columns, parquetColumn{index: i, leaf: leaf, text: parquetText(leaf.Node.Type())})
 		}
 	}
-	if len(s.columns) > 0 {
-		s.groups, s.total = file.RowGroups(), file.NumRows()
-		s.values = make([]parquet.Value, max(parquetCells/len(s.columns), 64))
-	}
+	s.file, s.total = file, file.NumRows()
+	s.keyAlone = len(l.key) == 1 && len(l.group) == 0 && !l.weighted && !l.integer && l.names == nil
 	return l, len(names), nil
-}
-
-func (s *parquetScan) closeGroup() {
-	for _, column := range s.columns {
-		if column.reader != nil {
-			_ = column.reader.Close() // only read
-		}
-	}
 }
 
 func (s *parquetScan) next(p *parquetPiece) error {
 	if err := s.src.Progress(s.done, s.total); err != nil {
 		return err
 	}
+	whole := false
 	for s.left <= 0 {
-		if len(s.groups) == 0 {
+		if s.nextGroup == len(s.file.RowGroups()) || len(s.columns) == 0 {
 			return errLastRow
 		}
-		s.closeGroup()
-		for _, column := range s.columns {
-			column.reader = parquet.NewColumnChunkValueReader(s.groups[0].ColumnChunks()[column.leaf])
-		}
-		s.left, s.groups = s.groups[0].NumRows(), s.groups[1:]
+		whole = s.openGroup()
 	}
-	p.firstRow, p.rows = s.done, int(min(s.left, int64(len(s.values))))
-	for i, column := range s.columns {
-		if err := column.read(&p.cells[i], s.values[:p.rows]); err != nil {
+	p.firstRow, p.rows = s.done, int(s.left)
+	if whole {
+		p.unread, s.open = s.open, nil
+	} else {
+		p.rows = int(min(s.left, int64(max(parquetCells/len(s.columns), 64))))
+	}
+	s.left, s.done = s.left-int64(p.rows), s.done+int64(p.rows)
+	return p.read(s.open)
+}
+
+// openGroup reports whether the next row group is to be read whole.
+func (s *parquetScan) openGroup() (whole bool) {
+	closeColumns(s.open)
+	group := s.file.RowGroups()[s.nextGroup]
+	size := s.file.Metadata().RowGroups[s.nextGroup].Columns[s.columns[0].leaf.ColumnIndex].MetaData.TotalUncompressedSize
+	s.open, s.left, s.nextGroup = nil, group.NumRows(), s.nextGroup+1
+	for _, column := range s.columns {
+		s.open = append(s.open, &columnReader{parquetColumn: column, pages: group.ColumnChunks()[column.leaf.ColumnIndex].Pages()})
+	}
+	return s.keyAlone && s.left <= wholeGroupRows && size <= wholeGroupBytes
+}
+
+func (p *parquetPiece) read(columns []*columnReader) error {
+	for i, column := range columns {
+		if err := column.read(&p.cells[i], p.rows); err != nil {
 			return err
 		}
 	}
-	s.left, s.done = s.left-int64(p.rows), s.done+int64(p.rows)
 	return nil
 }
-
-// read makes text of each run of values at once, since the next read may reuse their memory.
-func (c *parquetColumn) read(cells *List, values []parquet.Value) error {
-	for cells.reset(); len(values) > 0; {
-		n, err := c.reader.ReadValues(values)
-		if err != nil {
-			return fmt.Errorf("a column ends before its row group does: %w", err)
-		}
-		for _, value := range values[:n] {
-			start := len(cells.own)
-			if !value.IsNull() {
-				cells.own = c.text(cells.own, value)
-			}
-			if len(cells.own) > maxParquetText {
-				return fmt.Errorf("a few thousand rows hold more than the limit of %d MiB in one column", maxParquetText>>20)
-			}
-			cells.endKey(start)
-		}
-		values = values[n:]
-	}
-	return nil
-}
-
-const maxParquetText = 1 << 30
 
 func (r *Reader) addParquetRows(s *parquetScan, p *parquetPiece, l *layout, width int) error {
+	err := s.guard(func() error { return p.read(p.unread) })
+	closeColumns(p.unread)
+	if p.unread = nil; err != nil {
+		return err
+	}
 	p.batch.reset()
 	p.bad = badRows{}
+	if s.keyAlone {
+		p.batch.Empty = p.cells[0].dropEmpty()
+		p.batch.Keys.Data, p.batch.Keys.Spans = p.cells[0].Data, p.cells[0].Spans
+		p.batch.fingerprint(r.options.Seed)
+		return nil
+	}
 	cells := make([][]byte, width)
 	for row := range p.rows {
 		for i, column := range s.columns {

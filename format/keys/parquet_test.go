@@ -72,6 +72,34 @@ func TestParquetAcrossPagesAndRowGroupsReadsAsItsCSV(t *testing.T) {
 	}
 }
 
+func TestParquetStringsReadAlikeInEveryEncoding(t *testing.T) {
+	type row struct {
+		Plain *string `parquet:"plain,optional,plain"`
+		Dict  *string `parquet:"dict,optional,dict"`
+		Delta string  `parquet:"delta,delta"`
+		One   int32   `parquet:"one"`
+		Index int64   `parquet:"__index_level_0__"`
+	}
+	rows, text := make([]row, 12000), []byte("plain,dict,delta,one\n")
+	for i := range rows {
+		key := fmt.Sprint("key-", i*i%100003)[:i%6]
+		if i < 9000 && i%6 > 0 {
+			key = fmt.Sprint("key-", i)
+		}
+		if rows[i] = (row{Delta: key, One: 1, Index: int64(i)}); key != "" || i%12 == 0 {
+			rows[i].Plain, rows[i].Dict = &key, &key
+		}
+		text = fmt.Appendf(text, "%s,%s,%s,1\n", key, key, key)
+	}
+	file := parquetOf(t, rows, parquet.MaxRowsPerRowGroup(9000), parquet.PageBufferSize(3000))
+	for _, options := range []Options{{}, columns("plain"), columns("dict"), columns("delta"), columns("dict", "one")} {
+		got, err := read("a.parquet", file, options)
+		if want, _ := read("a.csv", string(text), options); err != nil || got != want || want == "" {
+			t.Errorf("%v: the keys differ: %v", options.Columns, err)
+		}
+	}
+}
+
 func TestDamagedParquetIsAnErrorAndNeverFewerRows(t *testing.T) {
 	file := parquetOf(t, []parquetEvent{{"a", 1}, {"b", 2}})
 	for _, damaged := range []string{file[:len(file)/2], file[:10] + strings.Repeat("\xff", 30) + file[40:]} {

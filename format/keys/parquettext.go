@@ -11,7 +11,8 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 )
 
-// parquetText returns the function that spells a column's values as an export to CSV would.
+// parquetText returns the function that spells a column's values as an export to CSV would,
+// or nil if they are strings or bytes, and so their own text.
 func parquetText(columnType parquet.Type) func([]byte, parquet.Value) []byte {
 	var logical format.LogicalTypeValue
 	if described := columnType.LogicalType(); described != nil {
@@ -40,6 +41,9 @@ func parquetText(columnType parquet.Type) func([]byte, parquet.Value) []byte {
 			id := v.ByteArray()
 			return fmt.Appendf(out, "%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
 		}
+	}
+	if columnType.Kind() == parquet.ByteArray {
+		return nil
 	}
 	return appendPlain
 }

@@ -14,8 +14,10 @@ type Reader struct {
 	Notices []string
 
 	options Options
-	// firstColumns is the header of the first table that gave whole rows.
+	// firstColumns is the header of the first table that gave all its columns.
 	firstColumns []string
+	// jsonRows and tableRows name an input of each kind that gave whole rows.
+	jsonRows, tableRows string
 }
 
 // NewReader returns a reader, or the fault in its options.
@@ -29,14 +31,11 @@ func NewReader(options Options) (*Reader, error) {
 // Scan reads an input to its end. It parses in parallel, and calls emit on one batch at a time, in
 // the input's order. How the rows fall into batches is not to be relied on.
 func (r *Reader) Scan(src *source.Source, emit func(*Batch) error) error {
-	format := r.options.formatOf(src.Ext())
-	if len(r.options.Fields) > 0 && (format == JSONL || format == Combined) {
-		return src.Errorf(0, "is read as %s, which has named columns; to split its lines at whitespace, give the format %s", format, Lines)
+	format, err := r.formatOf(src)
+	if err != nil {
+		return err
 	}
-	var (
-		parser func() lineParser
-		err    error
-	)
+	var parser func() lineParser
 	switch format {
 	case CSV, TSV:
 		return r.scanTable(src, format, emit)
@@ -45,7 +44,7 @@ func (r *Reader) Scan(src *source.Source, emit func(*Batch) error) error {
 	case JSONL:
 		return r.scanJSON(src, emit)
 	case Combined:
-		parser, err = r.combinedParser()
+		parser, err = r.combinedParser(src.Name)
 	default:
 		if len(r.options.refs()) == 0 && !r.options.Signed && r.options.Type != Int && !r.options.EachColumn {
 			return r.scanPlainLines(src, emit)
@@ -66,7 +65,11 @@ func (r *Reader) scanTable(src *source.Source, format string, emit func(*Batch) 
 		return err
 	}
 	defer func() { r.Notices = append(r.Notices, t.Notices...) }()
-	l, err := r.layoutOf(t.Columns)
+	rowNumbers := -1
+	if t.Columns[0] == "" && t.IsNumeric(0) {
+		rowNumbers = 0
+	}
+	l, err := r.layoutOf(src.Name, t.Columns, rowNumbers)
 	if err != nil {
 		return src.Errorf(0, "%w", err)
 	}

@@ -5,8 +5,12 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math/big"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/internal/escape"
@@ -21,22 +25,33 @@ type layout struct {
 	// weight is −1 if no cell holds it.
 	weight int
 	// names are those of the key's cells, under EachColumn.
-	names    []string
-	weighted bool
-	keyType  Type
+	names             []string
+	weighted, integer bool
 }
 
-// layoutOf finds the selected columns among a table's. A whole-row key has them in the order of the
-// first table that had the same names.
-func (r *Reader) layoutOf(columns []string) (l layout, err error) {
+// layoutOf finds the selected columns among a table's. rowNumbers is the column, if not −1, in which
+// pandas or R has numbered the rows.
+func (r *Reader) layoutOf(name string, columns []string, rowNumbers int) (l layout, err error) {
 	l, err = r.resolve(func(ref string) (int, error) { return table.FindColumn(columns, ref) })
 	if err != nil {
 		return layout{}, err
 	}
 	if len(l.key) == 0 {
-		l.key = slices.DeleteFunc(r.inFirstOrder(columns), func(i int) bool { return i == l.weight })
+		for i := range columns {
+			if i == rowNumbers && len(columns) > 1 && !r.options.EachColumn {
+				r.Notices = append(r.Notices, name+": the column of row numbers was left out of the key")
+			} else if i != l.weight {
+				l.key = append(l.key, i)
+			}
+		}
 	}
-	if r.options.Type == Int && len(l.key) != 1 {
+	if len(r.options.keyColumns()) == 0 || r.options.EachColumn {
+		columns = r.matchFirst(name, columns, l.key)
+	}
+	if len(l.key) == 0 && !r.options.EachColumn {
+		return layout{}, errors.New("has no column to be the key")
+	}
+	if l.integer && len(l.key) != 1 {
 		return layout{}, fmt.Errorf("an integer key is a single column, and the table has %d; choose one", len(l.key))
 	}
 	if r.options.EachColumn {
@@ -61,28 +76,46 @@ func (r *Reader) resolve(find func(ref string) (int, error)) (l layout, err erro
 		}
 	}
 	parts := len(o.Columns) + len(o.Fields)
-	l = layout{key: at[:parts:parts], group: at[parts:][:len(o.By)], weight: -1, weighted: o.Weighted(), keyType: o.Type}
+	l = layout{key: at[:parts:parts], group: at[parts:][:len(o.By)], weight: -1, weighted: o.Weighted(), integer: o.Type == Int}
 	if o.Weight != "" {
 		l.weight = at[len(at)-1]
 	}
 	return l, nil
 }
 
-func (r *Reader) inFirstOrder(columns []string) []int {
+// matchFirst returns the columns' names as the first table spelt them. If the chosen ones are those
+// that it gave, it puts them in that table's order.
+func (r *Reader) matchFirst(name string, columns []string, chosen []int) []string {
 	if r.firstColumns == nil {
-		r.firstColumns = columns
+		for _, i := range chosen {
+			r.firstColumns = append(r.firstColumns, columns[i])
+		}
+		return columns
 	}
-	order, index := make([]int, len(columns)), map[string]int{}
-	for i, name := range columns {
-		order[i], index[name] = i, i
+	// Case and padding matter only where they tell two columns apart.
+	fold := func(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
+	alike := map[string][]int{}
+	for _, i := range chosen {
+		alike[fold(columns[i])] = append(alike[fold(columns[i])], i)
 	}
-	sorted := func(names []string) []string { return slices.Sorted(slices.Values(names)) }
-	if len(index) == len(columns) && slices.Equal(sorted(columns), sorted(r.firstColumns)) {
-		for i, name := range r.firstColumns {
-			order[i] = index[name]
+	spelt, order := slices.Clone(columns), make([]int, 0, len(chosen))
+	for _, first := range r.firstColumns {
+		unmatched := alike[fold(first)]
+		at := slices.IndexFunc(unmatched, func(i int) bool { return columns[i] == first })
+		if at < 0 && len(unmatched) == 1 && !slices.Contains(r.firstColumns, columns[unmatched[0]]) {
+			at = 0
+		}
+		if at >= 0 {
+			spelt[unmatched[at]], order = first, append(order, unmatched[at])
+			alike[fold(first)] = slices.Delete(unmatched, at, at+1)
 		}
 	}
-	return order
+	if len(order) == len(chosen) && len(order) == len(r.firstColumns) {
+		copy(chosen, order)
+	} else if !r.options.EachColumn {
+		r.Notices = append(r.Notices, name+": its columns are not named as the first table's are, so whole rows were matched by position")
+	}
+	return spelt
 }
 
 // uniqueNames tells columns of one name apart by their positions.
@@ -117,7 +150,7 @@ func (l *layout) addRow(b *Batch, cells [][]byte, sign int64) (err error) {
 		}
 		return nil
 	}
-	if !slices.ContainsFunc(l.key, func(column int) bool { return len(cells[column]) > 0 }) {
+	if len(cells[l.key[0]]) == 0 && !slices.ContainsFunc(l.key, func(column int) bool { return len(cells[column]) > 0 }) {
 		b.Empty++
 		return nil
 	}
@@ -127,13 +160,16 @@ func (l *layout) addRow(b *Batch, cells [][]byte, sign int64) (err error) {
 			return err
 		}
 	}
-	if l.keyType == Int {
+	switch {
+	case l.integer:
 		key, err := parseInteger("key", cells[l.key[0]])
 		if err != nil {
 			return err
 		}
 		b.Keys.add(binary.LittleEndian.AppendUint64(make([]byte, 0, 8), uint64(key)))
-	} else {
+	case len(l.key) == 1:
+		b.Keys.add(cells[l.key[0]])
+	default:
 		b.Keys.addJoined(cells, l.key)
 	}
 	if len(l.group) > 0 {
@@ -174,13 +210,23 @@ func appendQuoted(out, cell []byte) []byte {
 	return append(out, '"')
 }
 
-// parseInteger allows the ".0" that a column of integers gains on its way through floating point.
+// floatSpelling matches the ways in which whole numbers come back from floating point: pandas' 3.0
+// and R's 1e+05. In 3.000 the point may separate thousands.
+var floatSpelling = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[+-]?\d{1,19}([.,](00?|0{4,20})|([.,]\d{1,20})?[eE]\+?\d\d?)$`)
+})
+
 func parseInteger(what string, cell []byte) (int64, error) {
-	digits := bytes.TrimSpace(cell)
-	if n := len(digits) - 2; n > 0 && digits[n+1] == '0' && (digits[n] == '.' || digits[n] == ',') {
-		digits = digits[:n]
-	}
+	digits := bytes.TrimSuffix(bytes.TrimSpace(cell), []byte(".0"))
 	value, err := strconv.ParseInt(string(digits), 10, 64)
+	if err == nil {
+		return value, nil
+	}
+	if text := strings.TrimSpace(string(cell)); floatSpelling().MatchString(text) {
+		if exact, _ := new(big.Rat).SetString(strings.Replace(text, ",", ".", 1)); exact.IsInt() {
+			value, err = strconv.ParseInt(exact.Num().String(), 10, 64)
+		}
+	}
 	switch {
 	case err == nil:
 		return value, nil

@@ -11,6 +11,7 @@ import (
 
 func init() {
 	addRow("streams/distinct", distinctRow)
+	addRow("streams/column", columnRow)
 	addRow("streams/top", topRow)
 	addRow("streams/moments", momentsRow)
 	addRow("streams/by-group", byGroupRow)
@@ -60,13 +61,31 @@ func distinctRow(b *bench) {
 	const job = "distinct, keys"
 	keys := b.keys()
 	truth := b.sqlRows(b.once(b.duckdb("SELECT count(DISTINCT key) AS n FROM " + linesTable(keys))))[0].N
-	runs := b.race(b.circa("distinct", keys), b.duckdb("SELECT approx_count_distinct(key) AS n FROM "+linesTable(keys)))
+	runs := b.race(b.circa("distinct", keys), b.duckdb("SELECT approx_count_distinct(key) AS n FROM "+linesTable(keys)),
+		command{args: []string{"wc", "-l", keys}})
 	e := decodeAs[streamAnswer](b, runs[0]).Distinct
 	b.require(e.Contains(truth) && e.Confidence >= 0.99, "the interval %v misses %v", e, truth)
-	b.faster(job, runs[0], "DuckDB approx_count_distinct", runs[1], 4)
+	b.faster(job, runs[0], "DuckDB approx_count_distinct", runs[1], 6)
+	b.atMost(job, "time, in multiples of wc -l", runs[0].Seconds/runs[2].Seconds, 5, fmt.Sprintf("wc -l: %.3g s", runs[2].Seconds))
 	b.atMost(job, "error, %", percentOff(e.Value, truth), 1, short(percentOff(b.sqlRows(runs[1])[0].N, truth)))
 	b.atMost(job, "99% interval, ± %", max(percentOff(e.Low, e.Value), percentOff(e.High, e.Value)), 1, "")
 	b.atMost(job, "peak MB", runs[0].PeakMB, 48, short(runs[1].PeakMB))
+}
+
+func columnRow(b *bench) {
+	count := func(function, path string) command {
+		return b.duckdb(fmt.Sprintf("SELECT %s AS n FROM %s", function, sqlText(path)))
+	}
+	truth := b.sqlRows(b.once(count(`count(DISTINCT "user")`, b.events())))[0].N
+	for _, format := range []struct {
+		name, path string
+		target     float64
+	}{{"CSV", b.events(), 2}, {"JSON Lines", b.eventsAs("jsonl"), 2}, {"Parquet", b.eventsAs("parquet"), 1}} {
+		runs := b.race(b.circa("distinct", format.path, "-c", "user"), count(`approx_count_distinct("user")`, format.path))
+		e := decodeAs[streamAnswer](b, runs[0]).Distinct
+		b.require(e.Contains(truth), "%s: the interval %v misses %v", format.name, e, truth)
+		b.faster("distinct -c, events as "+format.name, runs[0], "DuckDB approx_count_distinct", runs[1], format.target)
+	}
 }
 
 func topRow(b *bench) {

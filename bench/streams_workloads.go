@@ -71,6 +71,13 @@ func (b *bench) events() string {
 	})
 }
 
+// eventsAs is events as DuckDB exports it to the format of an extension.
+func (b *bench) eventsAs(extension string) string {
+	return b.workload("events."+extension, func(path string) {
+		b.once(b.duckdb(fmt.Sprintf("COPY (FROM %s) TO %s", sqlText(b.events()), sqlText(path))))
+	})
+}
+
 const smallGroups = 1_000_000
 
 // manyGroups has a million groups of three keys each.

@@ -35,7 +35,9 @@ def second_eigenpair(adjacency: sparse.csr_matrix, degrees: NDArray[np.float64])
     np.random.seed(0)
     hierarchy = pyamg.smoothed_aggregation_solver(laplacian, B=null)
     start = np.random.default_rng(0).standard_normal((n, 1))
-    values, vectors = lobpcg(laplacian, start, M=hierarchy.aspreconditioner(), Y=null, largest=False, tol=1e-7, maxiter=500)
+    values, vectors = lobpcg(
+        laplacian, start, M=hierarchy.aspreconditioner(), Y=null, largest=False, tol=1e-7, maxiter=500
+    )
     return float(values[0]), scale @ vectors[:, 0]
 
 

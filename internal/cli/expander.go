@@ -94,7 +94,11 @@ func (job *expanderJob) run(r *run) (*report.Answer, error) {
 	}
 	describeExpansion(answer, e)
 	answer.Figures = func() []plot.Figure {
-		return append([]plot.Figure{expansionFigure(e)}, drawGroups(network, "The colouring found", e.Colors)...)
+		names := make([]string, int(e.ChromaticNumber.High))
+		for i := range names {
+			names[i] = fmt.Sprint("colour ", i)
+		}
+		return append([]plot.Figure{expansionFigure(e)}, drawGroups(network, "The colouring found", e.Colors, names...)...)
 	}
 	return answer, r.writeVertexLabels(job.output, network.Names, e.Colors)
 }

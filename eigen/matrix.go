@@ -50,8 +50,7 @@ func NewSymmetric(a matrix.Matrix) (*Symmetric, error) {
 		return nil, err
 	}
 	rounding := 1e-13
-	switch a.(type) {
-	case matrix.Dense[float32], matrix.Sparse[float32]:
+	if matrix.IsSingle(a) {
 		rounding = 1e-6
 	}
 	s, err := inDoubles(a)
@@ -151,6 +150,7 @@ func (s *Symmetric) provable() bool {
 }
 
 // Solve is [SolveDense], whose intervals are proofs, for a matrix of up to a few thousand rows, and [Solve] for a larger one.
+// A sparse one that is slow to converge but cheap to factorise is solved through its shifted inverse.
 func (s *Symmetric) Solve(ctx context.Context, opt Options) (Result, error) {
 	if s.provable() && opt.Deflate.Cols == 0 {
 		return SolveDense(ctx, matrix.AsDense(s.a), opt)
@@ -158,6 +158,9 @@ func (s *Symmetric) Solve(ctx context.Context, opt Options) (Result, error) {
 	n, k := float64(s.size()), float64(min(opt.K, s.size()))
 	if err := limit.Memory(8*n*min(6*k+128, 3*n), fmt.Sprintf("finding %d eigenvectors of length %d", opt.K, s.size())); err != nil {
 		return Result{}, err
+	}
+	if a, sparse := s.a.(matrix.Sparse[float64]); sparse {
+		return solveSparse(ctx, a, opt)
 	}
 	return Solve(ctx, s.operator(), opt)
 }

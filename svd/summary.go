@@ -30,6 +30,7 @@ type Summary struct {
 	// upper is the upper triangle of the sum of (x − shift)(x − shift)ᵀ.
 	upper   block
 	scratch block
+	whole   wholeSums
 }
 
 // The rows summed in one go. More would round more, and fewer spend longer adding up the parts.
@@ -83,7 +84,7 @@ func (s *Summary) add(ctx context.Context, a matrix.Matrix) error {
 		if matrix.IsSparse(a) && run != sparseRun {
 			part = matrix.AsDense(part)
 		}
-		s.addRun(part)
+		s.addRun(s.addWhole(part))
 	}
 	return nil
 }
@@ -94,32 +95,44 @@ func (s *Summary) start(first matrix.Matrix) error {
 		return err
 	}
 	s.moments = moments{shift: chooseShift(first), sum: make([]float64, cols), mass: make([]float64, cols)}
-	s.upper = matrix.NewDense[float64](cols, cols)
+	s.upper, s.whole = matrix.NewDense[float64](cols, cols), newWholeSums(first, s.shift)
 	return nil
 }
 
 func (s *Summary) addRun(part matrix.Matrix) {
 	rows, cols := part.Dims()
-	if s.scratch.Rows != cols+1 {
-		s.scratch = matrix.NewDense[float64](cols+1, cols)
+	if rows == 0 {
+		return
 	}
-	gram, sum := s.scratch.Slice(0, cols, 0, cols), s.scratch.Row(cols)
+	if s.scratch.Rows != cols {
+		s.scratch = matrix.NewDense[float64](cols, cols)
+	}
 	shifted := cellsOf(part).less(s.shift)
-	shifted.gramUpper(gram)
+	shifted.gramUpper(s.scratch)
+	addProducts(s, shifted, rows, s.scratch)
+}
+
+// addProducts includes some shifted rows, given the upper triangle of their Gram matrix.
+func addProducts[T matrix.Float](s *Summary, shifted cells, rows int, gram matrix.Dense[T]) {
+	sum := make([]float64, gram.Cols)
 	shifted.sumRows(sum)
-	s.addUpper(gram)
 	floats.Add(s.sum, sum)
-	for j := range cols {
-		s.mass[j] += gram.At(j, j)
+	addUpper(s.upper, gram)
+	for j := range s.mass {
+		s.mass[j] += float64(gram.At(j, j))
 	}
 	// Two more for the shift's subtraction from each factor.
 	s.rows, s.roundings = s.rows+rows, max(s.roundings, rows+2)+1
 }
 
-func (s *Summary) addUpper(gram block) {
-	parallel.Ranges(gram.Rows, 256, func(lo, hi int) {
+func addUpper[T matrix.Float](dst block, src matrix.Dense[T]) {
+	parallel.Ranges(src.Rows, 64, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			floats.Add(s.upper.Row(i)[i:], gram.Row(i)[i:])
+			from := src.Row(i)[i:]
+			to := dst.Row(i)[i:][:len(from)]
+			for j, x := range from {
+				to[j] += float64(x)
+			}
 		}
 	})
 }
@@ -182,9 +195,9 @@ func (s *Summary) Merge(other *Summary) error {
 	}
 	if other.rows > s.rows {
 		own := s.moved(shift, inOrder(len(order)))
-		s.moments, s.upper = own.moments, own.upper
+		s.moments, s.upper, s.whole = own.moments, own.upper, wholeSums{} // the new shift need not be whole
 	}
-	s.addUpper(added.upper)
+	addUpper(s.upper, added.upper)
 	floats.Add(s.sum, added.sum)
 	floats.Add(s.mass, added.mass)
 	s.rows, s.roundings = s.rows+added.rows, max(s.roundings, added.roundings)+1

@@ -138,6 +138,41 @@ func TestOnePassResolvesColumnsOfUnlikeSize(t *testing.T) {
 	}
 }
 
+func TestWholeNumbersSumAsInFloat64(t *testing.T) {
+	for name, c := range map[string]struct {
+		spread, last float64
+		stays        bool
+	}{"small": {20, 0, true}, "in shorter runs": {170, 0, true}, "too large": {3000, 0, false}, "then a fraction": {20, 0.3, true}} {
+		a := gaussian(1400, leastWholeCols, 6)
+		for i, x := range a.Data {
+			a.Data[i] = 1000 + math.Round(c.spread*x)
+		}
+		a.Data[len(a.Data)-1] += c.last
+		single := matrix.Convert[float32](a)
+		var got Summary
+		if err := inBlocks(single, 700).Each(t.Context(), func(rows matrix.Matrix) error { return got.Add(t.Context(), rows) }); err != nil {
+			t.Fatal(err)
+		}
+		if stays := got.whole.run >= leastWholeRun; stays != c.stays {
+			t.Errorf("%s: the runs have %d rows", name, got.whole.run)
+		}
+		want := matrix.Product(matrix.AsDense(single).Less(got.shift).T(), matrix.AsDense(single).Less(got.shift))
+		for i := range want.Rows {
+			if !floats.EqualApprox(got.upper.Row(i)[i:], want.Row(i)[i:], 1e-12) {
+				t.Fatalf("%s: row %d of the Gram matrix differs", name, i)
+			}
+		}
+	}
+}
+
+func TestAHalfIsNeverWhole(t *testing.T) {
+	for _, x := range []float32{0.5, -0.5, 1e-30, 5000000.5, -5000000.5} {
+		if isWhole(matrix.Dense[float32]{Rows: 1, Cols: 1, Stride: 1, Data: []float32{x}}) {
+			t.Errorf("%v was taken for a whole number", x)
+		}
+	}
+}
+
 func TestStandardizingNamesTheRightCause(t *testing.T) {
 	for scale, want := range map[float64]string{1e200: "too large", 1e-170: "varies too little"} {
 		a := gaussian(50, 3, 5)

@@ -13,7 +13,9 @@ import (
 )
 
 func init() {
-	addRow("matrices/pca-fashion", pcaFashion)
+	addRow("matrices/pca-fashion", func(b *bench) { b.racePCA("pca -k 50, fashion", "fashion") })
+	// Whole numbers are summed in float32, so this row shows the speed on any other data.
+	addRow("matrices/pca-scaled", func(b *bench) { b.racePCA("pca -k 50, fashion divided by 255", "fashion-scaled") })
 	addRow("matrices/svd-tfidf", svdTFIDF)
 	addRow("matrices/pca-pipe", pcaPipe)
 }
@@ -32,10 +34,10 @@ func (b *bench) singularValuesBy(method, path string) command {
 
 type peerValues struct{ Values []float64 }
 
-// fashionTruth is kept, since LAPACK takes several seconds over it.
-func (b *bench) fashionTruth() []float64 {
-	path := b.workload("fashion-truth.json", func(path string) {
-		b.check(os.WriteFile(path, b.once(b.singularValuesBy("lapack", b.fashion())).stdout, 0o600))
+// centredTruth is kept, since LAPACK takes several seconds over it.
+func (b *bench) centredTruth(workload string) []float64 {
+	path := b.workload(workload+"-truth.json", func(path string) {
+		b.check(os.WriteFile(path, b.once(b.singularValuesBy("lapack", b.matrixWorkload(workload, ".npy"))).stdout, 0o600))
 	})
 	saved, err := os.ReadFile(path)
 	b.check(err)
@@ -56,24 +58,33 @@ func (b *bench) checkValues(job string, ours result, truth []float64, peer strin
 	b.atMost(job, "widest interval, relative ("+values[0].Basis.String()+")", widest, 1e-5, peer)
 }
 
-func pcaFashion(b *bench) {
-	const job = "pca -k 50, fashion"
-	path, truth := b.fashion(), b.fashionTruth()
-	runs := b.race(b.circa("pca", "-k", strconv.Itoa(components), path), b.singularValuesBy("pca", path))
-	worst := 0.0
-	for i, value := range decodeAs[peerValues](b, runs[1]).Values {
-		worst = max(worst, math.Abs(value/truth[i]-1))
+func (b *bench) racePCA(job, workload string) {
+	path, truth := b.matrixWorkload(workload, ".npy"), b.centredTruth(workload)
+	peers := []struct {
+		method, name string
+		target       float64
+	}{{"pca", "scikit-learn PCA", 2}, {"gram64", "NumPy, float64 XᵀX and eigh", 1.3}, {"gram32", "NumPy, float32 XᵀX and eigh", 0}}
+	commands := []command{b.circa("pca", "-k", strconv.Itoa(components), path)}
+	for _, peer := range peers {
+		commands = append(commands, b.singularValuesBy(peer.method, path))
 	}
-	b.require(worst < 0.01, "scikit-learn's values are off by %v", worst)
-	b.faster(job, runs[0], "scikit-learn PCA", runs[1], 2)
-	b.checkValues(job, runs[0], truth, fmt.Sprintf("no interval; off by up to %.2g", worst))
+	runs := b.race(commands...)
+	for i, peer := range peers {
+		worst := 0.0
+		for j, value := range decodeAs[peerValues](b, runs[i+1]).Values {
+			worst = max(worst, math.Abs(value/truth[j]-1))
+		}
+		b.require(worst < 0.01, "the values of %s are off by %v", peer.name, worst)
+		b.faster(job, runs[0], peer.name, runs[i+1], peer.target)
+	}
+	b.checkValues(job, runs[0], truth, "no interval")
 }
 
 func svdTFIDF(b *bench) {
 	const job = "svd -k 50, tfidf"
 	path := b.matrixWorkload("tfidf", ".npz")
 	runs := b.race(b.circa("svd", "-k", strconv.Itoa(components), path), b.singularValuesBy("svds", path))
-	b.faster(job, runs[0], "SciPy svds (ARPACK)", runs[1], 2)
+	b.faster(job, runs[0], "SciPy svds (ARPACK)", runs[1], 3)
 	b.checkValues(job, runs[0], decodeAs[peerValues](b, runs[1]).Values, "")
 }
 
@@ -94,7 +105,7 @@ func pcaPipe(b *bench) {
 		}
 		return err
 	}
-	run, truth := b.once(c), b.fashionTruth()
+	run, truth := b.once(c), b.centredTruth("fashion")
 	for i := range truth {
 		truth[i] *= math.Sqrt(copies)
 	}

@@ -1,4 +1,4 @@
-"""Writes a matrix workload: matrix_workloads.py fashion|tfidf PATH."""
+"""Writes a matrix workload: matrix_workloads.py fashion|fashion-scaled|tfidf PATH."""
 
 import gzip
 import sys
@@ -10,11 +10,11 @@ from sklearn.feature_extraction.text import TfidfTransformer
 FASHION = "/usr/share/datasets/fashion-mnist/train-images-idx3-ubyte.gz"
 
 
-def fashion(path: str) -> None:
+def fashion(path: str, divisor: int) -> None:
     """Fashion-MNIST's training images, from Debian's dataset-fashion-mnist."""
     with gzip.open(FASHION) as file:
         pixels = np.frombuffer(file.read(), dtype=np.uint8, offset=16)
-    np.save(path, pixels.reshape(-1, 784).astype(np.float32))
+    np.save(path, pixels.reshape(-1, 784).astype(np.float32) / divisor)
 
 
 def tfidf(path: str) -> None:
@@ -28,11 +28,12 @@ def tfidf(path: str) -> None:
     topic = random.choice(topics, size=(documents, 1), p=popularity)
     chosen = np.where(random.random(ranks.shape) < 0.5, ranks, orders[topic, ranks])
     rows = np.repeat(np.arange(documents), length)
-    counts = sparse.csr_matrix(
-        (np.ones(rows.size), (rows, chosen.ravel())), shape=(documents, words)
-    )
+    counts = sparse.csr_matrix((np.ones(rows.size), (rows, chosen.ravel())), shape=(documents, words))
     sparse.save_npz(path, TfidfTransformer().fit_transform(counts), compressed=False)
 
 
 if __name__ == "__main__":
-    {"fashion": fashion, "tfidf": tfidf}[sys.argv[1]](sys.argv[2])
+    if sys.argv[1] == "tfidf":
+        tfidf(sys.argv[2])
+    else:
+        fashion(sys.argv[2], {"fashion": 1, "fashion-scaled": 255}[sys.argv[1]])

@@ -1,8 +1,9 @@
-"""Prints a matrix's k largest singular values: singular_values.py pca|svds|lapack PATH K."""
+"""Prints a matrix's k largest singular values: singular_values.py METHOD PATH K."""
 
 import json
 import sys
 import time
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +28,16 @@ def svds(path: str, k: int) -> Timed:
     return linalg.svds(rows, k, return_singular_vectors="vh", rng=1)[1], start
 
 
+def gram(path: str, k: int, precision: type[np.floating]) -> Timed:
+    """Bare NumPy. It centres XᵀX and not X, which is faster and loses digits to an offset."""
+    stored = np.load(path, mmap_mode="r")
+    start = time.perf_counter()
+    rows = np.asarray(stored, dtype=precision)
+    sums = np.ones(len(rows), dtype=precision) @ rows
+    squares, _ = np.linalg.eigh(rows.T @ rows - np.outer(sums, sums) / len(rows))
+    return np.sqrt(squares[-k:]), start
+
+
 def lapack(path: str, k: int) -> Timed:
     """The truth for centred dense data: all its values, in float64, with no Gram matrix."""
     rows = np.load(path).astype(np.float64)
@@ -35,9 +46,14 @@ def lapack(path: str, k: int) -> Timed:
 
 
 if __name__ == "__main__":
-    values, began = {"pca": pca, "svds": svds, "lapack": lapack}[sys.argv[1]](
-        sys.argv[2], int(sys.argv[3])
-    )
+    methods: dict[str, Callable[[str, int], Timed]] = {
+        "pca": pca,
+        "svds": svds,
+        "gram64": lambda path, k: gram(path, k, np.float64),
+        "gram32": lambda path, k: gram(path, k, np.float32),
+        "lapack": lapack,
+    }
+    values, began = methods[sys.argv[1]](sys.argv[2], int(sys.argv[3]))
     seconds = time.perf_counter() - began
     print(
         json.dumps(

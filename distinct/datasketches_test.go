@@ -24,7 +24,7 @@ func thetaOfIntegers(n int) *Theta {
 	return t
 }
 
-func TestReadsAndWritesTheSketchesOfJavaAndCpp(t *testing.T) {
+func TestGoldenSketchesOfJavaAndCppAreReadAndWritten(t *testing.T) {
 	read := func(name string) []byte { return must(os.ReadFile(testenv.Shared(t, "theta/theta_"+name+".sk"))) }
 	large := thetaOfIntegers(100000)
 	for _, language := range []string{"java", "cpp"} {

@@ -151,28 +151,26 @@ func negate(value uint64) uint64 {
 // cells yields the non-zero cells in ascending order.
 func (l *Linear) cells() iter.Seq2[cell, uint64] {
 	return func(yield func(cell, uint64) bool) {
-		used := slices.Collect(maps.Keys(l.sparse))
-		for level, sums := range l.dense {
-			for bucket, sum := range sums {
-				if sum != 0 {
-					used = append(used, cell(bucket<<levelBits|level))
+		sparse := slices.AppendSeq(make([]cell, 0, len(l.sparse)), maps.Keys(l.sparse))
+		slices.Sort(sparse)
+		for bucket := 0; bucket < l.buckets && len(l.dense) > 0; bucket++ {
+			for level, sums := range l.dense {
+				if sums[bucket] != 0 && !yield(cell(bucket<<levelBits|level), sums[bucket]) {
+					return
+				}
+			}
+			for ; len(sparse) > 0 && sparse[0].bucket() == bucket; sparse = sparse[1:] {
+				if !yield(sparse[0], l.sparse[sparse[0]]) {
+					return
 				}
 			}
 		}
-		slices.Sort(used)
-		for _, c := range used {
-			if !yield(c, l.sum(c)) {
+		for _, c := range sparse {
+			if !yield(c, l.sparse[c]) {
 				return
 			}
 		}
 	}
-}
-
-func (l *Linear) sum(c cell) uint64 {
-	if c.level() < len(l.dense) {
-		return l.dense[c.level()][c.bucket()]
-	}
-	return l.sparse[c]
 }
 
 // Merge adds the updates of another sketch.

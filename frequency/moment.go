@@ -218,9 +218,7 @@ func (s *SecondMoment) Distance(b *SecondMoment) (bound.Estimate, error) {
 	if err := s.fits(b); err != nil {
 		return bound.Estimate{}, err
 	}
-	e := s.relative(s.median(b, squaredDifference), float64(s.totals.Gross())+float64(b.totals.Gross()), s.confidence)
-	e.Value, e.Low, e.High = math.Sqrt(e.Value), math.Sqrt(e.Low), math.Sqrt(e.High)
-	return e, nil
+	return root(s.relative(s.median(b, squaredDifference), float64(s.totals.Gross())+float64(b.totals.Gross()), s.confidence)), nil
 }
 
 // FirstMoment returns F₁. Its value is the Total, which is right if no count is negative. The interval

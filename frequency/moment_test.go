@@ -93,3 +93,15 @@ func TestTracesShowTheCounters(t *testing.T) {
 		}
 	}
 }
+
+func TestASumPastFloatPrecisionIsNotCalledExact(t *testing.T) {
+	const count = 3_000_000_001
+	s, _ := NewSecondMoment(Options{Eps: 0.5})
+	if err := s.Add([]byte("a"), count); err != nil {
+		t.Fatal(err)
+	}
+	got, ok := s.Exactly(s, 1)
+	if e := got.Join; !ok || e.Basis != bound.Proof || uint64(e.Low) > count*count || uint64(e.High) < count*count {
+		t.Errorf("got %v for %d", e, uint64(count*count))
+	}
+}

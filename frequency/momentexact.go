@@ -21,19 +21,34 @@ func (s *SecondMoment) Exactly(b *SecondMoment, keys int) (Comparison, bool) {
 		return Comparison{}, false
 	}
 	for i := range s.shape.Rows {
-		used, changed, join, squares, other := 0, 0, 0.0, 0.0, b.row(i)
+		used, changed, join, joinSize, squares, other := 0, 0, 0.0, 0.0, 0.0, b.row(i)
 		for j, x := range s.row(i) {
 			if y := other[j]; x != 0 || y != 0 {
 				used++
-				join, squares = join+product(x, y), squares+squaredDifference(x, y)
+				join, joinSize, squares = join+product(x, y), joinSize+math.Abs(product(x, y)), squares+squaredDifference(x, y)
 				if x != y {
 					changed++
 				}
 			}
 		}
 		if used == keys {
-			return Comparison{bound.Exactly(join), bound.Exactly(math.Sqrt(squares)), bound.Exactly(float64(changed))}, true
+			return Comparison{roundedSum(join, joinSize, used), root(roundedSum(squares, squares, used)), bound.Exactly(float64(changed))}, true
 		}
 	}
 	return Comparison{}, false
+}
+
+// roundedSum is a sum in float64 of so many products of integers, whose sizes add up to size.
+// It is exact below 2⁵³.
+func roundedSum(sum, size float64, terms int) bound.Estimate {
+	if size < 1<<53 {
+		return bound.Exactly(sum)
+	}
+	radius := float64(terms+4) * 0x1p-52 * size
+	return bound.Derive(sum, sum-radius, sum+radius)
+}
+
+func root(e bound.Estimate) bound.Estimate {
+	e.Value, e.Low, e.High = math.Sqrt(e.Value), math.Sqrt(e.Low), math.Sqrt(e.High)
+	return e
 }

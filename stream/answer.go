@@ -128,7 +128,7 @@ func (s *Summary) top(result *Result, k int) (err error) {
 		result.Top[i].Key = s.parameters.KeyType.Format([]byte(listed.Key))
 	}
 	if len(result.Top) < k && result.UnlistedMax > 0 {
-		notice := fmt.Sprintf("only %d keys stand out; a smaller eps finds rarer ones", len(result.Top))
+		notice := fmt.Sprintf("fewer keys stand out than the %d asked for; a smaller eps finds rarer ones", k)
 		if find[*leaders](s).summary == nil {
 			notice += fmt.Sprintf(", but with deletions none longer than %d bytes", frequency.MaxPrefixKey)
 		}
@@ -185,8 +185,8 @@ func (s *Summary) columns(k int) []Column {
 		m := thetas.members[i]
 		filled, _ := m.sketch.Items()
 		columns[i] = Column{Name: m.name, Empty: s.tally.Items - filled, Distinct: m.sketch.Estimate()}
-		if at, ok := frequent.index[m.name]; ok {
-			columns[i].Ranking = frequent.members[at].sketch.Top(k)
+		if values, ok := frequent.index[m.name]; ok {
+			columns[i].Ranking = values.Top(k)
 		}
 	})
 	return columns

@@ -24,7 +24,7 @@ const groupsKind = "groups"
 
 // groups is a sketch for each group or column.
 type groups[S mergeable[S]] struct {
-	index map[string]int32
+	index map[string]S
 	// members are in order of first appearance.
 	members []member[S]
 	empty   func() S
@@ -38,14 +38,14 @@ type member[S any] struct {
 func newGroups[O any, S mergeable[S]](create func(O) (S, error), empty func(S) S) func(O) (*groups[S], error) {
 	return func(options O) (*groups[S], error) {
 		model, err := create(options)
-		return &groups[S]{index: map[string]int32{}, empty: func() S { return empty(model) }}, err
+		return &groups[S]{index: map[string]S{}, empty: func() S { return empty(model) }}, err
 	}
 }
 
 // get returns a group's sketch, which it makes if need be.
 func (g *groups[S]) get(name []byte) (none S, err error) {
-	if i, ok := g.index[string(name)]; ok {
-		return g.members[i].sketch, nil
+	if s, ok := g.index[string(name)]; ok {
+		return s, nil
 	}
 	count := len(g.members)
 	if count == MaxGroups {
@@ -58,7 +58,7 @@ func (g *groups[S]) get(name []byte) (none S, err error) {
 		}
 	}
 	added := member[S]{string(name), g.empty()}
-	g.index[added.name], g.members = int32(count), append(g.members, added)
+	g.index[added.name], g.members = added.sketch, append(g.members, added)
 	return added.sketch, nil
 }
 
@@ -109,9 +109,6 @@ func (g *groups[S]) Merge(other *groups[S]) error {
 // sortByName forgets the order of appearance, which depends on how the input was split.
 func (g *groups[S]) sortByName() {
 	slices.SortFunc(g.members, func(a, b member[S]) int { return cmp.Compare(a.name, b.name) })
-	for i, m := range g.members {
-		g.index[m.name] = int32(i)
-	}
 }
 
 func (g *groups[S]) MarshalBinary() ([]byte, error) {

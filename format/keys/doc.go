@@ -6,6 +6,6 @@
 // as a row of CSV would, so (ab, c) is "ab,c", and (a, "b,c") is `a,"b,c"`. Empty and null keys are
 // counted and left out.
 //
-// Memory is a few chunks of the input for each thread. Parquet from a pipe is first copied to a
-// temporary file, since its index is at its end.
+// Memory is a few chunks of the input, or small row groups of Parquet, for each thread. Parquet from
+// a pipe is first copied to a temporary file, since its index is at its end.
 package keys

@@ -43,9 +43,9 @@ func newJSONField(ref string, names *[]string) *jsonField {
 func (f *jsonField) get(s *jsonScanner, record []byte) (value []byte) {
 	switch outer := s.values[f.outer]; {
 	case record[0] == '[':
-		value = rawOf(parseJSON(record).Get(f.nested))
+		value = follow(record, f.nested)
 	case f.outer != f.flat && isContainer(outer):
-		value = rawOf(parseJSON(outer).Get(f.inner))
+		value = follow(outer, f.inner)
 	}
 	if len(value) == 0 {
 		value = s.values[f.flat]
@@ -55,6 +55,8 @@ func (f *jsonField) get(s *jsonScanner, record []byte) (value []byte) {
 	}
 	return value
 }
+
+func follow(container []byte, path string) []byte { return rawOf(parseJSON(container).Get(path)) }
 
 func isContainer(value []byte) bool { return byteAt(value, 0) == '{' || byteAt(value, 0) == '[' }
 
@@ -93,7 +95,7 @@ func eachLeaf(path []byte, object gjson.Result, visit func(path []byte, value gj
 // jsonRecords is what the threads learn of a file's records.
 type jsonRecords struct {
 	seen atomic.Bool
-	// document says that a record could be a whole table: an array, or an object of nothing but containers.
+	// document is isDocument of one of the first records.
 	document atomic.Bool
 }
 
@@ -101,16 +103,21 @@ func (j *jsonRecords) scan(s *jsonScanner, line []byte) ([]byte, error) {
 	record, err := s.scan(line)
 	if err == nil && !j.seen.Load() {
 		j.seen.Store(true)
-		document := record[0] == '['
-		if record[0] == '{' {
-			parseJSON(record).ForEach(func(_, value gjson.Result) bool {
-				document = isContainer(rawOf(value))
-				return document
-			})
-		}
-		j.document.Store(document)
+		j.document.Store(isDocument(record))
 	}
 	return record, err
+}
+
+// isDocument reports whether a value could be a whole table: an array, or an object of nothing but containers.
+func isDocument(value []byte) (document bool) {
+	if value[0] != '{' {
+		return value[0] == '['
+	}
+	parseJSON(value).ForEach(func(_, member gjson.Result) bool {
+		document = isContainer(rawOf(member))
+		return document
+	})
+	return document
 }
 
 func (r *Reader) scanJSON(src *source.Source, emit func(*Batch) error) error {

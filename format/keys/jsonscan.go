@@ -84,7 +84,9 @@ func (s *jsonScanner) scanMembers(line []byte, i int) int {
 		case first == '"':
 			i = skipString(line, start+1)
 		case first-'1' < 9:
-			i = skipFraction(line, skipDigits(line, start))
+			if i = skipDigits(line, start); byteAt(line, i) != ',' {
+				i = skipFraction(line, i)
+			}
 		default:
 			start = skipSpace(line, start)
 			i = skipValue(line, start, 1)

@@ -93,21 +93,25 @@ func skipContainer(text []byte, i, depth int) int {
 	return i
 }
 
-// The lowest and the highest bit of each byte of a word.
-const ones, tops = 0x0101010101010101, 0x8080808080808080
+// stops has its lowest bit in the first of 8 bytes that is a quote, a backslash or a control character.
+func stops(text []byte) uint64 {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	word := binary.LittleEndian.Uint64(text)
+	return (((word ^ 2*ones) - '!'*ones) | ((word ^ '\\'*ones) - ones)) &^ word & tops
+}
 
 // skipString starts after the opening quote.
 func skipString(text []byte, i int) int {
 	for i < len(text) {
-		if i+8 <= len(text) {
-			// The lowest mark is at the first quote, backslash or control character.
-			word := binary.LittleEndian.Uint64(text[i : i+8])
-			marks := (((word ^ 2*ones) - '!'*ones) | ((word ^ '\\'*ones) - ones)) &^ word & tops
-			if marks == 0 {
-				i += 8
+		if i+16 <= len(text) {
+			// Two words at once, so that no branch depends on the length of a short string.
+			first, second := stops(text[i:i+8]), stops(text[i+8:i+16])
+			if first|second == 0 {
+				i += 16
 				continue
 			}
-			i += bits.TrailingZeros64(marks) / 8
+			at := bits.TrailingZeros64(first)
+			i += (at + bits.TrailingZeros64(second)&-(at>>6)) >> 3
 		}
 		switch b := text[i]; {
 		case b == '"':
@@ -156,14 +160,6 @@ func skipFraction(text []byte, i int) int {
 // skipDigits wants at least one.
 func skipDigits(text []byte, start int) int {
 	i := start
-	for ; i+8 <= len(text); i += 8 {
-		// The lowest mark is at the first byte that is not a digit.
-		word := binary.LittleEndian.Uint64(text[i:i+8]) ^ '0'*ones
-		if marks := (word + (0x80-10)*ones | word) & tops; marks != 0 {
-			i += bits.TrailingZeros64(marks) / 8
-			break
-		}
-	}
 	for uint(i) < uint(len(text)) && text[i]-'0' < 10 {
 		i++
 	}

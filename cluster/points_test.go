@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/circa/circa/cluster"
 	"github.com/circa/circa/generate"
 	"github.com/circa/circa/internal/rng"
@@ -146,6 +148,29 @@ func TestPointsSeesNoClustersInOneShape(t *testing.T) {
 	for name, p := range map[string]plane{"a ring": shapes(generate.Rings, 300, 1, 0.05), "a blob": plane{}.with(0, 300, 0, 0, 1)} {
 		if c := clusterPoints(t, p.points(), cluster.PointsOptions{MaxK: 12}); c.Choice.Clear() {
 			t.Errorf("%s clearly has %d clusters", name, c.K)
+		}
+	}
+}
+
+func TestPointsIntervalsHoldTheTrueEigenvalues(t *testing.T) {
+	p := shapes(generate.Blobs, 120, 3, 0.25).with(0, 20, 0, 0, 0).with(0, 3, 9, 9, 0.1)
+	for _, method := range []cluster.Method{cluster.Auto, cluster.KNN, cluster.Gaussian} {
+		c := clusterPoints(t, p.points(), cluster.PointsOptions{K: 4, Method: method})
+		degrees, laplacian := c.Graph.Degrees(), mat.NewSymDense(len(p.truth), nil)
+		for v := range degrees {
+			laplacian.SetSym(v, v, 1)
+		}
+		for e := range c.Graph.All() {
+			laplacian.SetSym(e.From, e.To, -e.Weight/math.Sqrt(degrees[e.From]*degrees[e.To]))
+		}
+		var dense mat.EigenSym
+		if !dense.Factorize(laplacian, false) {
+			t.Fatal("LAPACK failed")
+		}
+		for i, want := range dense.Values(nil)[:len(c.Eigenvalues)] {
+			if e := c.Eigenvalues[i]; want < e.Low-1e-13 || want > e.High+1e-13 {
+				t.Errorf("%s: eigenvalue %d is %v, outside %v", method, i+1, want, e)
+			}
 		}
 	}
 }

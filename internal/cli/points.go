@@ -125,8 +125,12 @@ func sizesHeadline(items, part string, c cluster.Clustering) string {
 	if least != most {
 		sizes = least + " to " + most
 	}
-	return fmt.Sprintf("There are %d %ss of %s %s. Their worst conductance is %s; the best possible is %s.",
-		c.K, part, sizes, items, report.Words(report.Number(c.Expansion.High)), possibleRange(c.Expansion))
+	count := fmt.Sprintf("There are %d %ss of %s %s", c.K, part, sizes, items)
+	if c.Expansion.High == 0 {
+		return count + ", with no edge between them."
+	}
+	return fmt.Sprintf("%s. Their worst conductance is %s; the best possible is %s.",
+		count, report.Words(report.Number(c.Expansion.High)), possibleRange(c.Expansion))
 }
 
 func describeSimilarity(g similarity.Graph) string {

@@ -50,5 +50,5 @@ func principalPlane(r *run, points matrix.Matrix, standardize bool) (scores matr
 }
 
 func componentLabel(component int, share float64) string {
-	return fmt.Sprintf("principal component %d (%.0f%% of the variance)", component, 100*share)
+	return fmt.Sprintf("component %d (%.0f%% of the variance)", component, 100*share)
 }

@@ -91,10 +91,11 @@ func segmentAnswer(img images.Image, s segment.Segmentation) *report.Answer {
 	answer.Headline = sizesHeadline("pixels", "segment", sized)
 	answer.Add("segments", "", report.ListOf(s.Segments, segmentFacts))
 	answer.Figures = func() []plot.Figure {
-		return append([]plot.Figure{
+		return []plot.Figure{
 			{Title: "The image", Caption: fmt.Sprintf("%d × %d pixels.", s.Map.Rect.Dx(), s.Map.Rect.Dy()), Chart: plot.Picture{Image: img.Image}},
 			{Title: "Its segments", Caption: fmt.Sprintf("Each of the %d is outlined and filled with its mean colour.", c.K), Chart: plot.Picture{Image: s.Picture()}},
-		}, clusteringFigures(s.Graph, c)...)
+			gapFigure(c),
+		}
 	}
 	return answer
 }

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -22,6 +23,14 @@ type Choice struct {
 
 // Clear is false if no gap stands out, so that the choice is a guess.
 func (c *Choice) Clear() bool { return len(c.Candidates) > 0 && c.Candidates[0].Clear }
+
+// notices says that k is a guess, if it is. The choice is nil if k was given.
+func (c *Choice) notices(k int) []string {
+	if c == nil || c.Clear() {
+		return nil
+	}
+	return []string{fmt.Sprintf("no gap between eigenvalues is clear for k up to %d, so k = %d is a guess", c.MaxK, k)}
+}
 
 // Candidate is a number of clusters, with the gap that speaks for it.
 type Candidate struct {

@@ -166,10 +166,7 @@ func (j *job) notices() (notices []string) {
 	if count := j.components.Count(); count > j.K {
 		notices = append(notices, fmt.Sprintf("there are %d components for %d clusters, so some that have no edge between them share one", count, j.K))
 	}
-	if j.choice != nil && !j.choice.Clear() {
-		notices = append(notices, fmt.Sprintf("no gap between eigenvalues is clear for k up to %d, so k = %d is a guess", j.choice.MaxK, j.K))
-	}
-	return notices
+	return append(notices, j.choice.notices(j.K)...)
 }
 
 // fillClusters gives each empty cluster a vertex that another can spare. K-means leaves one empty

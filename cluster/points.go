@@ -160,9 +160,7 @@ func (j *pointsJob) finish(ctx context.Context, t Trial) (c Clustering, err erro
 	if count := whole.components.Count(); count > j.K && j.K > 1 {
 		c.Notices = append(c.Notices, fmt.Sprintf("the points fall into %d separate groups; the nearest were joined to make %d clusters", count, j.K))
 	}
-	if j.choice != nil && !j.choice.Clear() {
-		c.Notices = append(c.Notices, fmt.Sprintf("no gap between eigenvalues is clear for k up to %d, so k = %d is a guess", j.choice.MaxK, j.K))
-	}
+	c.Notices = append(c.Notices, j.choice.notices(j.K)...)
 	return c, nil
 }
 

@@ -19,6 +19,7 @@
 //
 // A Gram matrix squares the condition number, so it resolves only values above about 1e-3 of the norm.
 // For smaller ones the directions already found are subtracted from the data, which is read again.
+// A [Summary] cannot do that, but still resolves values that are small only because their columns are.
 //
 // [Power] is the classical greedy method, for teaching and comparison.
 package svd

@@ -61,6 +61,17 @@ func Decompose(ctx context.Context, a matrix.Matrix, opt Options) (Result, error
 	if err != nil {
 		return Result{}, err
 	}
+	// Standardising counts the constant columns, and names others by number.
+	if !opt.Standardize {
+		if narrow, used := withoutEmptyColumns(a, max(opt.K, 1)); used != nil {
+			_, cols := a.Dims()
+			return decomposeCompact(ctx, narrow, used, cols, opt)
+		}
+	}
+	return decomposeByShape(ctx, a, opt)
+}
+
+func decomposeByShape(ctx context.Context, a matrix.Matrix, opt Options) (Result, error) {
 	rows, cols := a.Dims()
 	side, sparse := min(rows, cols), matrix.IsSparse(a)
 	byGram := side <= gramSide || side <= min(gramSidePerK*opt.K, MaxStreamCols) || (opt.Energy > 0 && side <= 2*gramSide)

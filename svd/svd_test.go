@@ -165,6 +165,25 @@ func TestWholeNumbersSumAsInFloat64(t *testing.T) {
 	}
 }
 
+func TestEmptyColumnsAreSetAside(t *testing.T) {
+	a := matrix.NewDense[float64](30, 200)
+	for p, x := range gaussian(30, 8, 7).Data {
+		a.Set(p/8, 20+p%8*23, 1+x)
+	}
+	for _, opt := range []Options{{K: 5}, {K: 5, Center: true}} {
+		got, err := Decompose(t.Context(), a.Sparse().Slice(2, 30), opt)
+		if err != nil || got.Route != RouteGram || got.Cols != 200 {
+			t.Fatalf("got %+v, %v", got, err)
+		}
+		z := prepared(a.RowRange(2, 30), opt)
+		checkResult(t, got, z, lapack(t, z), 1e-9)
+		scores, _ := got.Model.Transform(a.RowRange(2, 30))
+		if !floats.EqualApprox(scores.Data, matrix.Product(z.AsIs(), got.Model.vectors.AsIs()).Data, 1e-12) {
+			t.Error("the scores are not those of the prepared rows")
+		}
+	}
+}
+
 func TestAHalfIsNeverWhole(t *testing.T) {
 	for _, x := range []float32{0.5, -0.5, 1e-30, 5000000.5, -5000000.5} {
 		if isWhole(matrix.Dense[float32]{Rows: 1, Cols: 1, Stride: 1, Data: []float32{x}}) {

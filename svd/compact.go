@@ -1,0 +1,70 @@
+package svd
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/circa/circa/internal/limit"
+	"github.com/circa/circa/matrix"
+)
+
+// withoutEmptyColumns returns a sparse matrix less its columns of zeros, and the places of the others,
+// if those are few, as with hashed features. Otherwise the places are nil.
+func withoutEmptyColumns(a matrix.Matrix, least int) (matrix.Matrix, []int32) {
+	switch a := a.(type) {
+	case matrix.Sparse[float32]:
+		return compact(a, least)
+	case matrix.Sparse[float64]:
+		return compact(a, least)
+	}
+	return a, nil
+}
+
+func compact[T matrix.Float](a matrix.Sparse[T], least int) (matrix.Matrix, []int32) {
+	place := make([]int32, a.Cols)
+	for j := range least {
+		place[j] = 1
+	}
+	for _, j := range a.Col[a.Start[0]:a.Start[a.Rows]] {
+		place[j] = 1
+	}
+	var used []int32
+	for j := range place {
+		if place[j] == 1 {
+			place[j], used = int32(len(used)), append(used, int32(j))
+		}
+	}
+	if 2*len(used) > a.Cols {
+		return a, nil
+	}
+	a.Cols, a.Col = len(used), slices.Clone(a.Col)
+	for p := a.Start[0]; p < a.Start[a.Rows]; p++ {
+		a.Col[p] = place[a.Col[p]]
+	}
+	return a, used
+}
+
+// decomposeCompact decomposes the used columns of a matrix that has cols in all.
+func decomposeCompact(ctx context.Context, a matrix.Matrix, used []int32, cols int, opt Options) (Result, error) {
+	r, err := decomposeByShape(ctx, a, opt)
+	if err != nil {
+		return Result{}, err
+	}
+	k := r.Model.Dims()
+	if err := limit.Memory(8*float64(cols)*float64(k+1), fmt.Sprintf("%d vectors of length %d", k, cols)); err != nil {
+		return Result{}, err
+	}
+	vectors := matrix.NewDense[float64](cols, k)
+	var mean []float64
+	if opt.Center {
+		mean = make([]float64, cols)
+	}
+	for from, j := range used {
+		if copy(vectors.Row(int(j)), r.Model.vectors.Row(from)); opt.Center {
+			mean[j] = r.Model.mean[from]
+		}
+	}
+	r.Cols, r.Model = cols, newModel(vectors, mean, nil)
+	return r, nil
+}

@@ -46,6 +46,13 @@ func TestKnownBestCuts(t *testing.T) {
 	}
 }
 
+func TestCutTakesHalfOfTheBlocks(t *testing.T) {
+	// Five blocks of ten lose 5/9 of their outside edges, which are a fifth of all. Four would lose 6/9.
+	if cut := mustCut(t, blocks(1000, 10, 16, 4), CutOptions{}); cut.Conductance > 0.125 {
+		t.Errorf("%d vertices have conductance %v", cut.Size, cut.Conductance)
+	}
+}
+
 func TestSweepByHand(t *testing.T) {
 	var steps []SweepStep
 	// The prefixes of two and of three vertices tie at 1/3, and the later is the one to return.

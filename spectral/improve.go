@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/circa/circa/graph"
 	"github.com/circa/circa/internal/parallel"
 	"github.com/circa/circa/progress"
@@ -72,8 +74,30 @@ func (m improver) improve(ctx context.Context, classical candidate, functions []
 		behind := 1.2 * candidates[0].conductance
 		candidates = slices.DeleteFunc(candidates[:min(2, len(candidates))], func(c candidate) bool { return c.conductance > behind })
 	}
+	// Among communities a sweep prefers a clean small set to a ragged half, which has far more to gain from
+	// refinement. On a large mesh every prefix is about as smooth, so the sweep's choice stands.
+	if thorough || 2*m.g.Edges() > sparseDegree*m.g.Vertices() {
+		if half := m.measure(halve(m.g, functions[0])); half.set != nil && (thorough || half.conductance < 3*candidates[0].conductance) {
+			candidates = append(candidates, half)
+		}
+	}
 	parallel.For(len(candidates), func(i int) { candidates[i] = m.refine(ctx, candidates[i].set) })
 	return slices.MinFunc(append([]candidate{classical}, candidates...), byConductance), ctx.Err()
+}
+
+// halve returns the vertices of lowest value, with about half of the volume.
+func halve(g *graph.Graph, values []float64) []bool {
+	const count = 1 << 12
+	buckets, volumes := quantize(values, count), make([]float64, count)
+	for v, degree := range g.Degrees() {
+		volumes[buckets[v]] += degree
+	}
+	middle, _ := slices.BinarySearch(floats.CumSum(volumes, volumes), g.TotalVolume()/2)
+	set := make([]bool, len(values))
+	for v, bucket := range buckets {
+		set[v] = int(bucket) <= middle
+	}
+	return set
 }
 
 func (m improver) sweepAll(functions [][]float64) []candidate {

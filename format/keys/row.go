@@ -232,6 +232,8 @@ func parseInteger(what string, cell []byte) (int64, error) {
 		return value, nil
 	case errors.Is(err, strconv.ErrRange):
 		return 0, fmt.Errorf("the %s %s does not fit in 64 bits", what, escape.Quote(string(cell)))
+	case bytes.ContainsAny(digits, ",. \u00a0\u202f"):
+		return 0, fmt.Errorf("the %s %s is not an integer, or has a separator of thousands; save it as plain digits", what, escape.Quote(string(cell)))
 	}
 	return 0, fmt.Errorf("the %s %s is not an integer", what, escape.Quote(string(cell)))
 }

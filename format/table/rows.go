@@ -74,7 +74,8 @@ func (r *Rows) splitAtEnds() int {
 	for i, start := 0, first; ; i++ {
 		end := int(r.ends[i])
 		if data[end] == '\n' {
-			r.splitter.fields, r.ends = append(fields, trimReturn(data[start:end])), r.ends[i+1:]
+			fields = append(fields, trimReturn(data[start:end]))
+			r.splitter.fields, r.ends = fields, r.ends[i+1:]
 			return end + 1 - first
 		}
 		fields, start = append(fields, data[start:end]), end+1

@@ -5736,7 +5736,7 @@ loop2:
 	VZEROUPPER
 	RET
 
-// func fieldEnds64(ends *uint32, data *byte, bytes int, offset int, delimiter int) int
+// func fieldEnds64(ends *uint32, data *byte, bytes int, offset int, delimiter byte) int
 // Requires: AVX, AVX2, BMI, POPCNT
 TEXT ·fieldEnds64(SB), NOSPLIT, $0-48
 	MOVQ         ends+0(FP), AX

@@ -15,7 +15,7 @@ func appendFieldEnds(ends []uint32, data []byte, delimiter byte) []uint32 {
 	for accelerated && cpu.X86.HasBMI1 && len(data)-done >= block {
 		size := min(piece, (len(data)-done)&^(block-1))
 		ends = slices.Grow(ends, size)
-		found := fieldEnds64(&ends[:len(ends)+1][len(ends)], &data[done], size, done, int(delimiter))
+		found := fieldEnds64(&ends[:len(ends)+1][len(ends)], &data[done], size, done, delimiter)
 		ends, done = ends[:len(ends)+found], done+size
 	}
 	return appendFieldEndsGo(ends, data, done, delimiter)

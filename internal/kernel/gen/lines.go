@@ -10,7 +10,7 @@ import (
 // lengths unless they are very short.
 func fieldEnds() {
 	const blockBytes, run = 64, 8
-	function("func(ends *uint32, data *byte, bytes, offset, delimiter int) int", "fieldEnds%d", blockBytes)
+	function("func(ends *uint32, data *byte, bytes, offset int, delimiter byte) int", "fieldEnds%d", blockBytes)
 	ends, data, offset := argument("ends"), argument("data"), argument("offset")
 	count, mask, other := GP64(), GP64(), GP64()
 	MOVQ(U32('\n'), mask)

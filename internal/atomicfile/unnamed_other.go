@@ -7,4 +7,6 @@ import (
 	"os"
 )
 
-func createUnnamed(string, fs.FileMode) (file *os.File, link func(name string) error) { return nil, nil }
+func createUnnamed(string, fs.FileMode) (file *os.File, link func(name string) error) {
+	return nil, nil
+}

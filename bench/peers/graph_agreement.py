@@ -20,15 +20,7 @@ def main() -> None:
     known = [vertex for vertex in labels if vertex in truth]
     if 2 * len(known) < len(labels):
         sys.exit("most vertices have no true label")
-    print(
-        json.dumps(
-            {
-                "ari": adjusted_rand_score(
-                    [truth[v] for v in known], [labels[v] for v in known]
-                )
-            }
-        )
-    )
+    print(json.dumps({"ari": adjusted_rand_score([truth[v] for v in known], [labels[v] for v in known])}))
 
 
 if __name__ == "__main__":

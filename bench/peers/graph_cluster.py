@@ -15,9 +15,7 @@ def read_adjacency(path: str) -> sparse.csr_matrix:
     edges = pd.read_csv(path, sep=" ", header=None, dtype=np.int32).to_numpy()
     edges = edges[edges[:, 0] != edges[:, 1]]
     n = int(edges.max()) + 1
-    listed = sparse.csr_matrix(
-        (np.ones(len(edges)), (edges[:, 0], edges[:, 1])), shape=(n, n)
-    )
+    listed = sparse.csr_matrix((np.ones(len(edges)), (edges[:, 0], edges[:, 1])), shape=(n, n))
     adjacency = listed + listed.T
     adjacency.data[:] = 1
     return adjacency

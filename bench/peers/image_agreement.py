@@ -14,30 +14,18 @@ from sklearn.metrics import mutual_info_score, rand_score
 
 
 def variation_in_bits(a: NDArray[np.uint8], b: NDArray[np.uint8]) -> float:
-    nats = (
-        mutual_info_score(a, a) + mutual_info_score(b, b) - 2 * mutual_info_score(a, b)
-    )
+    nats = mutual_info_score(a, a) + mutual_info_score(b, b) - 2 * mutual_info_score(a, b)
     return float(nats / np.log(2))
 
 
 def main() -> None:
     folder = Path(sys.argv[1])
     truths = {
-        image.stem: [
-            imread(path).ravel()
-            for path in sorted(folder.glob(f"{image.stem}.truth*.png"))
-        ]
+        image.stem: [imread(path).ravel() for path in sorted(folder.glob(f"{image.stem}.truth*.png"))]
         for image in sorted(folder.glob("*.jpg"))
     }
     if len(sys.argv) == 2:
-        print(
-            json.dumps(
-                {
-                    name: int(np.median([len(np.unique(t)) for t in drawn]))
-                    for name, drawn in truths.items()
-                }
-            )
-        )
+        print(json.dumps({name: int(np.median([len(np.unique(t)) for t in drawn])) for name, drawn in truths.items()}))
         return
     scores = []
     for name, drawn in truths.items():

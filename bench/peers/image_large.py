@@ -12,9 +12,7 @@ def main() -> None:
         dtype=np.int16,
     )
     grain = np.random.default_rng(0).integers(-6, 7, pixels.shape, dtype=np.int16)
-    Image.fromarray((pixels + grain).clip(0, 255).astype(np.uint8)).save(
-        sys.argv[2], quality=92
-    )
+    Image.fromarray((pixels + grain).clip(0, 255).astype(np.uint8)).save(sys.argv[2], quality=92)
 
 
 if __name__ == "__main__":

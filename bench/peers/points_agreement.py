@@ -18,9 +18,7 @@ def read_truth(path: str) -> NDArray[np.generic]:
 
 def main() -> None:
     scores = [
-        adjusted_rand_score(
-            read_truth(truth), np.loadtxt(labels, delimiter=",", skiprows=1, usecols=1)
-        )
+        adjusted_rand_score(read_truth(truth), np.loadtxt(labels, delimiter=",", skiprows=1, usecols=1))
         for labels, truth in zip(sys.argv[1::2], sys.argv[2::2], strict=True)
     ]
     print(json.dumps({"ari": float(np.mean(scores))}))

@@ -10,11 +10,7 @@ from sklearn.cluster import SpectralClustering
 
 def main() -> None:
     solver, path, k, output = sys.argv[1:]
-    points = (
-        np.load(path)
-        if path.endswith(".npy")
-        else np.loadtxt(path, delimiter=",")[:, :-1]
-    )
+    points = np.load(path) if path.endswith(".npy") else np.loadtxt(path, delimiter=",")[:, :-1]
     start = time.perf_counter()
     model = SpectralClustering(
         int(k),

@@ -46,7 +46,8 @@ func (c *Chunker) Next(chunk *Chunk) error {
 	if c.err != nil {
 		return c.err
 	}
-	data, whole := append(chunk.Data[:0], c.rest...), 0
+	data, whole := chunk.Data[:0], 0
+	data = append(data, c.rest...)
 	for whole == 0 && c.err == nil {
 		if len(data) > MaxLine {
 			c.err = c.src.Errorf(c.Line, "the line is longer than the limit of %d MiB, or has a quote that never closes", MaxLine>>20)

@@ -73,7 +73,8 @@ func (s *splitter) splitUnquoted(data []byte) int {
 			case '"':
 				return 0
 			case '\n':
-				s.fields = append(fields, trimReturn(data[start:at]))
+				fields = append(fields, trimReturn(data[start:at]))
+				s.fields = fields
 				return at + 1
 			}
 			fields, start = append(fields, data[start:at]), at+1

@@ -163,13 +163,13 @@ func TestRefusalsNameTheLineAndCause(t *testing.T) {
 }
 
 func TestFindColumn(t *testing.T) {
-	columns := []string{"User", "user", "City", "1", "n", "n"}
-	for ref, want := range map[string]int{"user": 1, " CITY ": 2, "1": 3, "2": 1} {
+	columns := []string{"User", "user", " City ", "1", "n", "n"}
+	for ref, want := range map[string]int{"user": 1, "CITY": 2, "1": 3, "2": 1} {
 		if got, err := FindColumn(columns, ref); got != want || err != nil {
 			t.Errorf("%q is column %d (%v), want %d", ref, got, err, want)
 		}
 	}
-	for ref, want := range map[string]string{"USER": "both named", "n": "both named", "town": `"City"`, "7": "no column"} {
+	for ref, want := range map[string]string{"USER": "both named", "n": "both named", "town": `" City "`, "7": "no column"} {
 		if _, err := FindColumn(columns, ref); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", ref, err, want)
 		}
@@ -261,7 +261,7 @@ func TestWriterKeepsTextAsText(t *testing.T) {
 			t.Fatalf("%s: %d rows, %d neutralised, %v", format, len(rows), neutralised, err)
 		}
 		for i, r := range rows {
-			if cell := r.cells[0]; Restore(cell) != keys[i] || (strings.Contains("=+-@", cell[:1]) && cell != "-5") {
+			if cell := r.cells[0]; Restore(cell) != keys[i] || (strings.ContainsAny(cell[:1], "=+-@") && cell != "-5") {
 				t.Errorf("%s: %q was written as %q", format, keys[i], cell)
 			}
 		}

@@ -25,7 +25,7 @@ status is 1 if any coverage is significantly below its promise.`,
   circa calibrate --confidence 0.9 --trials 200 --report coverage.html`,
 	}
 	positiveFlag(cmd, &options.Trials, "trials", "", "seeds for each row; slow methods get a share")
-	fractionFlag(cmd, &options.Eps, "eps", "the error to ask of each method; inputs grow as it shrinks")
+	epsFlag(cmd, &options.Eps, "the error to ask of each method; inputs grow as it shrinks")
 	return answering(cmd, func(r *run) (*report.Answer, error) {
 		options.Confidence, options.Seed, options.Only = r.confidence, r.seed, r.args
 		rows, err := calibrate.Run(r.ctx, options)

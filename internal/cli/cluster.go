@@ -43,7 +43,7 @@ get cluster -1.`,
 	cmd.MarkFlagsMutuallyExclusive("clusters", "max-k")
 	outputFlag(cmd, &output, "output", "o", "write each vertex's cluster to this `file`", tableFormats...)
 	choiceFlag(cmd, &options.Method, "method", "the algorithm", cluster.Auto, cluster.Plain)
-	fractionFlag(cmd, &options.Eps, "eps", "relative error of the eigenvalue behind the certificate")
+	epsFlag(cmd, &options.Eps, "relative error of the eigenvalue behind the certificate")
 	cmd.Flags().BoolVar(&trace, "trace", false, "print the embedding and the k-means centres to standard error")
 	graphFlags(cmd, &input)
 	return answering(cmd, func(r *run) (*report.Answer, error) {

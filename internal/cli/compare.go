@@ -29,7 +29,7 @@ small difference between large files is measured closely.
 		Args: cobra.ExactArgs(2),
 	}
 	f.addKeyFlags(cmd)
-	fractionFlag(cmd, &f.options.Eps, "eps", "relative error (default 0.01 for the union, 0.02 for the distance squared, 0.025 for changed keys)")
+	epsFlag(cmd, &f.options.Eps, "relative error (default 0.01 for the union, 0.02 for the distance squared, 0.025 for changed keys)")
 	return answering(cmd, func(r *run) (*report.Answer, error) {
 		c, err := stream.Compare(r.ctx, stream.Input{Name: r.args[0]}, stream.Input{Name: r.args[1]}, f.resolved(r))
 		if err != nil {

@@ -43,7 +43,7 @@ The default starts there, and improves on it with other vectors, moves and flows
 	cmd.Flags().Float64Var(&job.options.MinBalance, "min-balance", 0, "the least `share` of the volume, up to 0.5, that each side must have")
 	outputFlag(cmd, &job.output, "output", "o", "write each vertex's side, 1 for the set and 0 for the rest, to this `file`", tableFormats...)
 	choiceFlag(cmd, &job.options.Method, "method", "the algorithm", spectral.Auto, spectral.Sweep)
-	fractionFlag(cmd, &job.options.Eps, "eps", "relative error of the second eigenvalue")
+	epsFlag(cmd, &job.options.Eps, "relative error of the second eigenvalue")
 	inputFlag(cmd, &job.vector, "vector", "for sweep: a `file` of vertex,value to sweep in ascending order")
 	cmd.Flags().BoolVar(&job.trace, "trace", false, "print each prefix of the sweep to standard error")
 	graphFlags(cmd, &job.input)

@@ -34,7 +34,7 @@ intervals are proved; beyond that they rest on residuals.`,
 	positiveFlag(cmd, &job.options.K, "k", "k", "the number of eigenvalues")
 	cmd.Flags().BoolVar(&job.options.Smallest, "smallest", false, "find the smallest, not the largest")
 	outputFlag(cmd, &job.vectors, "vectors", "", "write the k × n eigenvectors, one in each row, to this `file`", matrixFormats...)
-	fractionFlag(cmd, &job.options.Eps, "eps", "relative error of an eigenvalue (default 1e-6; for power 0.2)")
+	epsFlag(cmd, &job.options.Eps, "relative error of an eigenvalue (default 1e-6; for power 0.2)")
 	job.method.addFlags(cmd)
 	matrixFlags(cmd, &job.input)
 	return answering(cmd, job.run)

@@ -41,7 +41,7 @@ beside what the mixing lemma allows. An edge within both sets counts twice.`,
 	cmd.Flags().Var(&job.sets, "sets", "two `files` of vertex names, one a line, for the mixing lemma")
 	markInput(cmd, "sets")
 	outputFlag(cmd, &job.output, "output", "o", "write the colouring found to this `file`", tableFormats...)
-	fractionFlag(cmd, &job.options.Eps, "eps", "relative error of an eigenvalue")
+	epsFlag(cmd, &job.options.Eps, "relative error of an eigenvalue")
 	graphFlags(cmd, &job.input)
 	return answering(cmd, job.run)
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// fractionFlag adds a flag, such as --eps, that lies strictly between 0 and 1. Its default is what value holds.
-func fractionFlag(cmd *cobra.Command, value *float64, name, usage string) {
-	cmd.Flags().Var(&fraction{value}, name, usage)
+// epsFlag adds --eps, which lies strictly between 0 and 1. Its default is what value holds.
+func epsFlag(cmd *cobra.Command, value *float64, usage string) {
+	cmd.Flags().Var(&fraction{value}, "eps", usage)
 }
 
 // positiveFlag adds a flag, such as -k, that is a whole number from 1. Its default is what value holds.

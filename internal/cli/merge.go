@@ -36,7 +36,7 @@ differ in kind, seed, key type or shape are refused. --save may name one of the 
 	positiveFlag(cmd, &f.options.K, "top", "k", "how many keys or components the answer has")
 	f.addQueryFlags(cmd)
 	f.addOutputFlag(cmd, "write the answer's groups, keys or columns")
-	fractionFlag(cmd, &f.options.Eps, "eps", "the relative error to keep Theta files to, since they do not record one")
+	epsFlag(cmd, &f.options.Eps, "the relative error to keep Theta files to, since they do not record one")
 	f.addKeyTypeFlag(cmd)
 	return answering(cmd, func(r *run) (*report.Answer, error) {
 		first, err := r.readWhole(r.files()[0])

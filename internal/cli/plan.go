@@ -29,7 +29,7 @@ func planning(name, short string, unit plan.Unit, example string, answer func(pl
 		size int
 	)
 	cmd := &cobra.Command{Use: name, Short: short, Example: "  circa plan " + name + " " + example, Args: cobra.NoArgs}
-	fractionFlag(cmd, &goal.Eps, "eps", "the error to reach")
+	epsFlag(cmd, &goal.Eps, "the error to reach")
 	positiveFlag(cmd, &size, string(unit), "", "the size to spend, in place of --eps")
 	cmd.MarkFlagsMutuallyExclusive("eps", string(unit))
 	return running(cmd, func(r *run) (*report.Answer, error) {

@@ -53,7 +53,7 @@ and equal rows get the same one. Without -k, the gaps between eigenvalues choose
 	choiceFlag(cmd, &options.Metric, "metric", "the distance", similarity.Euclidean, similarity.Cosine)
 	flags.BoolVar(&options.Standardize, "standardize", false, "give each column mean 0 and deviation 1")
 	flags.BoolVar(&options.Exact, "exact", false, "find the true neighbours, however long that takes")
-	fractionFlag(cmd, &options.Eps, "eps", "relative error of the eigenvalue behind the certificate")
+	epsFlag(cmd, &options.Eps, "relative error of the eigenvalue behind the certificate")
 	flags.BoolVar(&p.trace, "trace", false, "print each graph that is tried to standard error")
 	keepFlag(cmd, &p.input)
 	matrixFlags(cmd, &p.input)

@@ -21,7 +21,7 @@ and its commonest values. The columns of JSON Lines are its dotted paths. A file
 	cmd.Flags().StringSliceVarP(&f.options.Columns, "column", "c", nil, "describe only this column: a `name`, a position from 1, or a dotted path in JSON")
 	positiveFlag(cmd, &f.options.K, "top", "k", "how many values to list for each column")
 	f.addFormatFlags(cmd)
-	fractionFlag(cmd, &f.options.Eps, "eps", "relative error of the distinct counts (default 0.025)")
+	epsFlag(cmd, &f.options.Eps, "relative error of the distinct counts (default 0.025)")
 	f.addOutputFlag(cmd, "write a row for each column")
 	f.addSaveFlags(cmd, "circa")
 	return answering(cmd, f.action(stream.Profile))

@@ -33,7 +33,7 @@ others are measured. Some pairs are always checked, and --audit checks all that 
   circa project -k 256 --audit terms.mtx -o small.npy
   zcat rows.csv.gz | circa project --eps 0.2 --points 1000000 -o small.csv`,
 	}
-	fractionFlag(cmd, &options.Eps, "eps", "the distortion that no pair may exceed")
+	epsFlag(cmd, &options.Eps, "the distortion that no pair may exceed")
 	positiveFlag(cmd, &options.K, "dims", "k", "the number of dimensions, in place of --eps")
 	cmd.MarkFlagsMutuallyExclusive("eps", "dims")
 	positiveFlag(cmd, &options.Points, "points", "", "the most rows that --eps must hold for, now or by apply; saves counting them")

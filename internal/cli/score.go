@@ -34,7 +34,7 @@ text; -1 or an empty one means no cluster.`,
 	inputFlag(cmd, &truthPath, "truth", "a `file` of labels to compare with")
 	cmd.Flags().StringVar(&column, "label-column", "", "the `column`, or GML attribute, that holds the labels")
 	cmd.Flags().StringVar(&truthColumn, "truth-column", "", "the same for --truth")
-	fractionFlag(cmd, &options.Eps, "eps", "relative error of the eigenvalue behind the certificate")
+	epsFlag(cmd, &options.Eps, "relative error of the eigenvalue behind the certificate")
 	graphFlags(cmd, &input)
 	return answering(cmd, func(r *run) (*report.Answer, error) {
 		if truthColumn != "" && truthPath == "" {

@@ -40,7 +40,7 @@ by default, and of pixels with --method pixels.`,
 	outputFlag(cmd, &picture, "output", "o", "write a picture of the segments to this `file`", "png")
 	outputFlag(cmd, &labels, "labels", "", "write a grey image of segment numbers to this `file`", "png")
 	choiceFlag(cmd, &options.Method, "method", "the algorithm", segment.Auto, segment.Pixels)
-	fractionFlag(cmd, &options.Eps, "eps", "relative error of the eigenvalue behind the certificate")
+	epsFlag(cmd, &options.Eps, "relative error of the eigenvalue behind the certificate")
 	return answering(cmd, func(r *run) (*report.Answer, error) {
 		if options.Seed = r.seed; options.K > segment.MaxK {
 			return nil, usagef("-k must be from 1 to %d", segment.MaxK)

@@ -40,7 +40,7 @@ Up to 3,000 vertices the intervals are proved; beyond that they rest on residual
 	positiveFlag(cmd, &job.options.K, "k", "k", "the number of eigenvalues (default 10)")
 	choiceFlag(cmd, &job.options.Laplacian, "laplacian", "the matrix", spectral.Normalized, spectral.Combinatorial)
 	outputFlag(cmd, &job.output, "output", "o", "write each vertex's entries in the k eigenvectors to this `file`", tableFormats...)
-	fractionFlag(cmd, &job.options.Eps, "eps", "relative error of an eigenvalue (default 1e-6; for power 0.2)")
+	epsFlag(cmd, &job.options.Eps, "relative error of an eigenvalue (default 1e-6; for power 0.2)")
 	job.method.addFlags(cmd)
 	cmd.Flags().Lookup("start").Usage = "for power: a `file` of vertex,value with the start vector"
 	graphFlags(cmd, &job.input)

@@ -44,7 +44,7 @@ func (f *streamFlags) addFormatFlags(cmd *cobra.Command) {
 }
 
 func (f *streamFlags) addMethodFlags(cmd *cobra.Command, command stream.Command, epsUsage string) {
-	fractionFlag(cmd, &f.options.Eps, "eps", epsUsage)
+	epsFlag(cmd, &f.options.Eps, epsUsage)
 	choiceFlag(cmd, &f.options.Method, "method", "the method", command.Methods()...)
 	if command != stream.TopCommand {
 		cmd.Flags().BoolVar(&f.trace, "trace", false, "print a reference method's random choices and steps to standard error")

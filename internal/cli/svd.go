@@ -72,7 +72,7 @@ func (job *svdJob) addFlags(cmd *cobra.Command, shareUsage string) {
 	outputFlag(cmd, &job.left, "left", "", "write the n × k left singular vectors to this `file`", matrixFormats...)
 	outputFlag(cmd, &job.model, "save", "", "save the model, for circa apply, to this `file`", "circa")
 	summaryFlag(cmd, &job.summary, "save-summary", "save the one-pass summary, which merges with others, to this `file`", "circa")
-	fractionFlag(cmd, &job.options.Eps, "eps", "width of an interval relative to its value (default 1e-5; for power 0.2)")
+	epsFlag(cmd, &job.options.Eps, "width of an interval relative to its value (default 1e-5; for power 0.2)")
 	job.method.addFlags(cmd)
 	matrixFlags(cmd, &job.input)
 }

@@ -125,7 +125,7 @@ func TestDegenerateDataDrawsFiniteShapes(t *testing.T) {
 		plot.Picture{Image: image.NewGray(image.Rect(0, 0, 5000, 1))})
 	for svg := range strings.SplitSeq(html, "base64") {
 		if _, shapes, _ := strings.Cut(svg, `"`); strings.Contains(shapes, "NaN") || strings.Contains(shapes, "Inf") {
-			t.Errorf("a coordinate is not finite: %s", shapes[strings.Index(shapes, "<svg"):])
+			t.Errorf("a coordinate is not finite: %s", shapes)
 		}
 	}
 }

@@ -89,9 +89,7 @@ class Child:
             merged = ["merged.circa"]
         return self.read(merged[0]) if merged else None
 
-    def apply(
-        self, model: str, batches: Sequence[pa.RecordBatch]
-    ) -> Iterator[pa.Array]:
+    def apply(self, model: str, batches: Sequence[pa.RecordBatch]) -> Iterator[pa.Array]:
         """Map the rows, and yield their points batch by batch."""
         if not (rows := self.write_points(batches)):
             return

@@ -63,9 +63,7 @@ class Circa:
             raise FileNotFoundError("circa is not on the PATH; pass binary=")
         self._cluster = Cluster(spark, Path(path).resolve(strict=True))
 
-    def distinct(
-        self, frame: DataFrame, key: Columns, **options: Unpack[StreamOptions]
-    ) -> Distinct:
+    def distinct(self, frame: DataFrame, key: Columns, **options: Unpack[StreamOptions]) -> Distinct:
         """Count the different keys."""
         return self._distinct(self._summarise("distinct", frame, key, options))
 
@@ -79,10 +77,7 @@ class Circa:
         """Count the different keys in each group."""
         summary = self._summarise("distinct", frame, key, options, by)
         answer = self._ask(summary)
-        groups = {
-            g["key"]: Group(g["items"], Estimate.from_json(g["distinct"]))
-            for g in answer["groups"]
-        }
+        groups = {g["key"]: Group(g["items"], Estimate.from_json(g["distinct"])) for g in answer["groups"]}
         return Groups(*_common(answer, summary), groups)
 
     def top(
@@ -113,18 +108,14 @@ class Circa:
         counts = _key_counts(answer["counts"])
         return Counts(*_common(answer, summary), counts, answer["f1"])
 
-    def moments(
-        self, frame: DataFrame, key: Columns, **options: Unpack[StreamOptions]
-    ) -> Moments:
+    def moments(self, frame: DataFrame, key: Columns, **options: Unpack[StreamOptions]) -> Moments:
         """Estimate F0, F1 and F2."""
         summary = self._summarise("moments", frame, key, options)
         answer = self._ask(summary)
         f0, f1, f2 = (Estimate.from_json(answer[f]) for f in ("f0", "f1", "f2"))
         return Moments(*_common(answer, summary), f0, f1, f2)
 
-    def theta_sketch(
-        self, frame: DataFrame, key: str, **options: Unpack[Accuracy]
-    ) -> bytes:
+    def theta_sketch(self, frame: DataFrame, key: str, **options: Unpack[Accuracy]) -> bytes:
         """Return a sketch for Spark's theta_* functions, hashed as theta_sketch_agg would hash the column."""
         column_type = frame.select(key).schema[0].dataType
         if not isinstance(column_type, IntegralType | StringType | BinaryType):
@@ -141,9 +132,7 @@ class Circa:
 
         return self._cluster.once(convert)
 
-    def union_of_sketches(
-        self, frame: DataFrame, sketches: str, **options: Unpack[Accuracy]
-    ) -> Distinct:
+    def union_of_sketches(self, frame: DataFrame, sketches: str, **options: Unpack[Accuracy]) -> Distinct:
         """Count the different keys in a column of Theta sketches, such as theta_sketch_agg writes."""
         flags = _flags(options)
 
@@ -180,9 +169,7 @@ class Circa:
 
         def solve(child: Child) -> tuple[str, NDArray[np.float64], bytes]:
             outputs = ["--vectors=basis.npy", "--save=model.circa", "--json"]
-            text = child.run(
-                "pca", child.write("in.circa", summary), *question, *outputs
-            )
+            text = child.run("pca", child.write("in.circa", summary), *question, *outputs)
             basis = np.load(child.directory / "basis.npy")
             return text, basis, child.read("model.circa")
 
@@ -192,9 +179,7 @@ class Circa:
         ratios = answer["explained_variance_ratio"]
         return Pca(answer["rows"], values, ratios, components, answer["notices"], model)
 
-    def apply(
-        self, frame: DataFrame, columns: Columns, model: bytes, output: str = "point"
-    ) -> DataFrame:
+    def apply(self, frame: DataFrame, columns: Columns, model: bytes, output: str = "point") -> DataFrame:
         """Add the column `output`: each row's image, an array, under a pca, svd or project model."""
         return frame.withColumn(output, self._cluster.points(model, _select(columns)))
 
@@ -233,9 +218,7 @@ class Circa:
         if drawn["method"] == "orthogonal":
             plan.append(f"--cols={drawn['cols']}")
         levels = (min(0.5, confidence), confidence)
-        plans = self._cluster.once(
-            lambda c: [c.run(*plan, f"--confidence={p}", "--json") for p in levels]
-        )
+        plans = self._cluster.once(lambda c: [c.run(*plan, f"--confidence={p}", "--json") for p in levels])
         usual, most = (json.loads(text)["eps"] for text in plans)
         return Estimate(usual, 0, most, confidence, "probability")
 
@@ -272,9 +255,7 @@ class Circa:
         return self._cluster.once(summarise)
 
     def _ask(self, summary: bytes, flags: Sequence[str] = ()) -> Json:
-        text = self._cluster.once(
-            lambda c: c.run("merge", c.write("in.circa", summary), *flags, "--json")
-        )
+        text = self._cluster.once(lambda c: c.run("merge", c.write("in.circa", summary), *flags, "--json"))
         answer: Json = json.loads(text)
         return answer
 
@@ -284,9 +265,7 @@ class Circa:
         return Distinct(*_common(answer, summary), estimate)
 
 
-def _common(
-    answer: Json, summary: bytes
-) -> tuple[int | None, int | None, list[str], bytes]:
+def _common(answer: Json, summary: bytes) -> tuple[int | None, int | None, list[str], bytes]:
     return answer["items"], answer["empty"], answer["notices"], summary
 
 
@@ -313,7 +292,4 @@ def _column_flags(flag: str, columns: Columns) -> list[str]:
 
 
 def _flags(options: Accuracy) -> list[str]:
-    return [
-        f"--{name.replace('_', '-')}={_plain(str(value))}"
-        for name, value in options.items()
-    ]
+    return [f"--{name.replace('_', '-')}={_plain(str(value))}" for name, value in options.items()]

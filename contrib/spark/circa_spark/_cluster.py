@@ -59,15 +59,11 @@ class Cluster:
             level = self._merge_level(level, merge_flags)
         return next((summary for _, summary in level.collect()), None)
 
-    def _merge_level(
-        self, level: "RDD[tuple[int, bytes]]", flags: Sequence[str]
-    ) -> "RDD[tuple[int, bytes]]":
+    def _merge_level(self, level: "RDD[tuple[int, bytes]]", flags: Sequence[str]) -> "RDD[tuple[int, bytes]]":
         """Merge neighbours in order. treeReduce has no fixed order, on which top's bounds depend."""
         binary = self._binary
 
-        def task(
-            index: int, parts: Iterable[tuple[int, bytes]]
-        ) -> Iterator[tuple[int, bytes]]:
+        def task(index: int, parts: Iterable[tuple[int, bytes]]) -> Iterator[tuple[int, bytes]]:
             with child_of(binary) as child:
                 ordered = (summary for _, summary in sorted(parts))
                 if (merged := child.merge(ordered, flags)) is not None:

@@ -48,26 +48,20 @@ def true_counts(data: Path, weighted: bool = False) -> Counter[str]:
     return counts
 
 
-def test_distinct_equals_one_process(
-    circa: Circa, events: DataFrame, binary: Path, whole: Path
-) -> None:
+def test_distinct_equals_one_process(circa: Circa, events: DataFrame, binary: Path, whole: Path) -> None:
     got, truth = circa.distinct(events, "user"), true_counts(whole)
     assert got.summary == one_process(binary, whole, "distinct")
     assert len(truth) in got.distinct and got.distinct.basis == "probability"
     assert (got.items, got.empty) == (truth.total(), 160_000 - truth.total())
 
 
-def test_groups_equal_one_process(
-    circa: Circa, events: DataFrame, binary: Path, whole: Path
-) -> None:
+def test_groups_equal_one_process(circa: Circa, events: DataFrame, binary: Path, whole: Path) -> None:
     got = circa.distinct_by(events.coalesce(3), "user", by="team")
     assert got.summary == one_process(binary, whole, "distinct", "--by", "team")
     assert set(got.groups) == {"", "0", "1", "2"}
 
 
-def test_count_equals_one_process(
-    circa: Circa, events: DataFrame, binary: Path, whole: Path
-) -> None:
+def test_count_equals_one_process(circa: Circa, events: DataFrame, binary: Path, whole: Path) -> None:
     truth = true_counts(whole)
     keys = ['two\nlines, "quoted"', "user-7", "nobody"]
     got = circa.count(events.coalesce(3), "user", keys)
@@ -75,9 +69,7 @@ def test_count_equals_one_process(
     assert [truth[key] in got.counts[key] for key in keys] == [True] * 3
 
 
-def test_moments_with_deletions_equal_one_process(
-    circa: Circa, events: DataFrame, binary: Path, whole: Path
-) -> None:
+def test_moments_with_deletions_equal_one_process(circa: Circa, events: DataFrame, binary: Path, whole: Path) -> None:
     got = circa.moments(events.coalesce(3), "user", weight="change")
     assert got.summary == one_process(binary, whole, "moments", "--weight", "change")
     assert sum(n * n for n in true_counts(whole, weighted=True).values()) in got.f2
@@ -95,22 +87,16 @@ def test_no_rows(circa: Circa, events: DataFrame) -> None:
     assert (got.distinct.high, got.distinct.basis, got.items) == (0, "exact", 0)
 
 
-def test_a_failing_child_fails_the_job_with_its_message(
-    circa: Circa, spark: SparkSession
-) -> None:
+def test_a_failing_child_fails_the_job_with_its_message(circa: Circa, spark: SparkSession) -> None:
     words = spark.range(0, 1, numPartitions=1).selectExpr("'seven' as n")
     with pytest.raises(PythonException, match='the key "seven" is not an integer'):
         circa.distinct(words, "n", key_type="int")
 
 
-def test_a_retried_task_is_not_counted_twice(
-    spark: SparkSession, binary: Path, tmp_path: Path
-) -> None:
+def test_a_retried_task_is_not_counted_twice(spark: SparkSession, binary: Path, tmp_path: Path) -> None:
     # It does its work and then fails, once for a partition and once for a merge.
     flaky = tmp_path / "flaky-circa"
-    flaky.write_text(
-        f'#!/bin/sh\n"{binary}" "$@" || exit\n! mkdir "{tmp_path}/failed-$1" 2>/dev/null\n'
-    )
+    flaky.write_text(f'#!/bin/sh\n"{binary}" "$@" || exit\n! mkdir "{tmp_path}/failed-$1" 2>/dev/null\n')
     flaky.chmod(0o755)
     got = Circa(spark, flaky).count(spark.range(0, 1000, numPartitions=2), "id", [5])
     assert (got.f1, got.counts["5"].value) == (1000, 1)
@@ -118,9 +104,7 @@ def test_a_retried_task_is_not_counted_twice(
 
 
 @pytest.mark.parametrize("key", ["id", "concat('ké\\n', id)"])
-def test_theta_sketches_go_both_ways(
-    circa: Circa, spark: SparkSession, key: str
-) -> None:
+def test_theta_sketches_go_both_ways(circa: Circa, spark: SparkSession, key: str) -> None:
     def keys(start: int, end: int) -> DataFrame:
         rows = spark.range(start, end, numPartitions=1)
         return rows.selectExpr(f"{key} as key", "id % 11 as part")

@@ -169,3 +169,14 @@ func TestScoreRefusals(t *testing.T) {
 		t.Error("an eigenvalue that the partition disproves was accepted")
 	}
 }
+
+func TestAConductanceThatUnderflowsIsNotExactlyZero(t *testing.T) {
+	g, err := graph.New(4, graph.EdgeList{From: []int32{0, 1, 2}, To: []int32{1, 2, 3}, Weight: []float64{1e200, 1e-200, 1e200}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, err := cluster.Score(t.Context(), g, []int32{0, 0, 1, 1}, cluster.ScoreOptions{})
+	if err != nil || c.Expansion.Basis == bound.Exact || c.Expansion.High == 0 || c.Expansion.Low != 0 {
+		t.Errorf("the expansion, 5e-401, is given as %+v, %v", c.Expansion, err)
+	}
+}

@@ -44,7 +44,7 @@ func (r *reader) chooseColumns(t *table.Table) (c edgeColumns, err error) {
 		return c, r.src.Errorf(0, "an edge list has two columns or more, and this has one; --delimiter says what separates them")
 	}
 	if r.Source+r.Target == "" && looksLikeAdjacencyMatrix(t) {
-		return c, r.src.Errorf(0, "looks like an adjacency matrix; save it as an edge list or Matrix Market, or if it is an edge list give --source 1 --target 2")
+		return c, r.src.Errorf(0, "looks like an adjacency matrix; save it as an edge list or Matrix Market, or if it is an edge list pick its columns with --source and --target")
 	}
 	if c, err = r.askedColumns(t); err != nil {
 		return c, err
@@ -177,6 +177,9 @@ func looksLikeAdjacencyMatrix(t *table.Table) bool {
 	for first := range 2 {
 		if width := len(t.Columns) - first; rows < 3 || rows > width || (rows < width && rows < wide) {
 			continue
+		}
+		if first == 0 && t.Columns[0] == "" {
+			continue // a row index
 		}
 		symmetric, zeros := true, 0
 		for i, row := range t.Sample {

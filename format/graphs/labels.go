@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/circa/circa/format/source"
@@ -14,7 +15,7 @@ import (
 
 // Labels is a partition of a network's vertices.
 type Labels struct {
-	// Of gives each vertex's part, or −1 if the file gives it none, an empty one, or −1.
+	// Of gives each vertex's part, or −1 if the file gives it none, an empty one, −1, or NA among numbers.
 	Of []int32
 	// Names gives what the file calls each part. Numbers come first and ascend.
 	Names   []string
@@ -28,10 +29,11 @@ func (n *Network) ReadLabels(src *source.Source, options VertexFileOptions) (Lab
 	if err != nil {
 		return Labels{}, err
 	}
+	tidyLabels(f.cells)
 	var d dictionary
 	var codes []int32
 	for _, cell := range f.cells {
-		if isLabel(cell) {
+		if cell != "" {
 			codes = append(codes, d.code([]byte(cell)))
 		}
 	}
@@ -42,7 +44,7 @@ func (n *Network) ReadLabels(src *source.Source, options VertexFileOptions) (Lab
 	}
 	unlisted := 0
 	for v, cell := range f.cells {
-		if isLabel(cell) {
+		if cell != "" {
 			labels.Of[v], codes = codes[0], codes[1:]
 		} else if !f.listed[v] {
 			unlisted++
@@ -55,7 +57,25 @@ func (n *Network) ReadLabels(src *source.Source, options VertexFileOptions) (Lab
 	return labels, nil
 }
 
-func isLabel(cell string) bool { return cell != "" && cell != "-1" && cell != "-1.0" }
+// tidyLabels empties the cells that give no label. Where all the labels are whole numbers, those include
+// words such as NA, which is otherwise a name like any other, and 7.0 becomes 7.
+func tidyLabels(cells []string) {
+	numbers, allWhole := make([]string, len(cells)), true
+	for v, cell := range cells {
+		if _, plain := numberCode(cell); plain {
+			numbers[v] = cell
+		} else if code, whole := wholeNumber(cell); whole {
+			numbers[v] = strconv.Itoa(int(code))
+		} else if value, err := strconv.ParseFloat(cell, 64); err == nil && value == -1 {
+			cells[v] = ""
+		} else if !table.IsMissing(cell) {
+			allWhole = false
+		}
+	}
+	if allWhole {
+		copy(cells, numbers)
+	}
+}
 
 // ReadValues reads a number for every vertex, such as the columns vertex and value.
 func (n *Network) ReadValues(src *source.Source, options VertexFileOptions) (values []float64, notices []string, err error) {

@@ -294,3 +294,9 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestARowIndexIsNoPartOfAnAdjacencyMatrix(t *testing.T) {
+	if got := describe(read(t, "g.csv", ",0,1\n0,1,2\n1,2,3\n2,3,7\n", plain)); got != "1-2 2-3 3-7" {
+		t.Errorf("got %s", got)
+	}
+}

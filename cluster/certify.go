@@ -78,7 +78,7 @@ func Score(ctx context.Context, g *graph.Graph, labels []int32, options ScoreOpt
 	}
 	rest, vertices := g.Subgraph(assigned)
 	count := min(k, affordableEigenvalues(rest), rest.Vertices())
-	request := spectral.SpectrumOptions{K: count, Extra: 1, Eps: cmp.Or(options.Eps, DefaultEps), Seed: options.Seed}
+	request := spectral.SpectrumOptions{K: count, Extra: 1, Eps: cmp.Or(options.Eps, DefaultEps), EvenWidths: true, Seed: options.Seed}
 	spectrum, err := eigenvalues(ctx, rest, request)
 	if err != nil {
 		return Clustering{}, err

@@ -41,7 +41,7 @@ type GraphOptions struct {
 	MaxK int
 	// Method is Auto if empty.
 	Method Method
-	// Eps is the width of the intervals of λ₁..λ_k, relative to each.
+	// Eps is the width of λ_k's interval, relative to it. None before it is wider.
 	Eps  float64
 	Seed uint64
 	// Trace, if not nil, sees each partition that is tried.
@@ -128,7 +128,7 @@ func newJob(ctx context.Context, g *graph.Graph, options GraphOptions) (*job, er
 	return j, nil
 }
 
-// findSpectrum finds λ₁..λ_k within Eps, and λ_(k+1) as well as comes free. It keeps any
+// findSpectrum finds λ_k within Eps, and λ_(k+1) as well as comes free. It keeps any
 // further values that the choice of k found.
 func (j *job) findSpectrum(ctx context.Context) (err error) {
 	if count := j.components.Count(); count > j.K || (count == j.K && !j.affords(count)) {
@@ -136,7 +136,7 @@ func (j *job) findSpectrum(ctx context.Context) (err error) {
 		return nil
 	}
 	known := j.spectrum.Values
-	request := spectral.SpectrumOptions{K: j.K, Extra: 1, Eps: j.Eps, Start: j.spectrum.Vectors, Seed: j.Seed}
+	request := spectral.SpectrumOptions{K: j.K, Extra: 1, Eps: j.Eps, EvenWidths: true, Start: j.spectrum.Vectors, Seed: j.Seed}
 	if j.spectrum, err = eigenvalues(ctx, j.g, request); err != nil || len(known) <= j.K {
 		return err
 	}

@@ -82,7 +82,7 @@ func (f *filter) embed(ctx context.Context, opt EmbedOptions) (Embedding, error)
 		}
 		short = f.angle(opt.K) / opt.Eps
 	}
-	vectors := matrix.Convert[float64](tall.Columns(f.x, 0, opt.K))
+	vectors := f.vectors(opt.K)
 	tall.FixSigns(vectors)
 	return Embedding{Vectors: vectors, Values: f.values[:opt.K], Settled: short <= 1}, nil
 }

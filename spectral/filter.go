@@ -22,6 +22,8 @@ const (
 	trustEdgeFor = 24
 	longestRound = 100
 	filterRows   = 256
+	// On a mesh, each round ends by lowering all above smoothAbove times its cut by a factor exp(smoothBy).
+	smoothAbove, smoothBy = 12, 5
 )
 
 // filter is Chebyshev-filtered subspace iteration in float32, for the bottom of I − N with
@@ -35,6 +37,8 @@ type filter struct {
 	values, residuals []float64 // of the Ritz vectors x, after a round
 	rounds            []round
 	products          int
+	mesh              bool
+	place             []int32 // each vertex's row, if they were renumbered
 }
 
 // round is a Chebyshev polynomial that is small from cut to the top of the spectrum.
@@ -59,6 +63,25 @@ func newFilter(g *graph.Graph, tau float64, count int, known, start block, rando
 		matrix.Copy(tall.Columns(f.x, 0, given), tall.Columns(start, 0, given))
 	}
 	return f
+}
+
+// suitMesh prepares for many products with a mesh that has these rows.
+func (f *filter) suitMesh(rows matrix.Sparse[float64]) {
+	if f.mesh = true; !scattered(rows) {
+		return
+	}
+	order, place := patchOrder(rows)
+	f.adjacency, f.place = renumber(f.adjacency, order, place), place
+	f.known, f.x = pickRows(f.known, order), pickRows(f.x, order)
+}
+
+// vectors returns the first count Ritz vectors, with a row for each vertex in the graph's order.
+func (f *filter) vectors(count int) block {
+	x := tall.Columns(f.x, 0, count)
+	if f.place != nil {
+		x = pickRows(x, f.place)
+	}
+	return matrix.Convert[float64](x)
 }
 
 // normalizedAdjacency also returns where the semicircle law puts the lower edge of the spectrum of I − N.
@@ -136,6 +159,20 @@ func (f *filter) advance(ctx context.Context, r round) error {
 	if f.values == nil {
 		tall.ProjectOut(f.x, f.known)
 	}
+	if err := f.apply(ctx, r); err != nil {
+		return err
+	}
+	// What is left of the top of the spectrum swamps the residual of a small eigenvalue, and is cheap to remove.
+	if cut := smoothAbove * r.cut; f.mesh && cut < 1 {
+		if err := f.apply(ctx, round{cut, int(math.Ceil(smoothBy / f.rate(r.cut, cut)))}); err != nil {
+			return err
+		}
+	}
+	return f.rayleighRitz()
+}
+
+// apply multiplies the block by a round's polynomial.
+func (f *filter) apply(ctx context.Context, r round) error {
 	// T₁ = t and Tₖ₊₁ = 2t·Tₖ − Tₖ₋₁, for the t = (N − centre)/radius that maps the unwanted part to [−1, 1].
 	centre, radius := (1-r.cut-f.reach)/2, (1-r.cut+f.reach)/2
 	for step := range r.degree {
@@ -150,7 +187,7 @@ func (f *filter) advance(ctx context.Context, r round) error {
 		f.x, f.spare = f.spare, f.x
 	}
 	f.rounds = append(f.rounds, r)
-	return f.rayleighRitz()
+	return nil
 }
 
 // recur sets spare to a·N·x + b·x, less its own contents if asked.

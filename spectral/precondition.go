@@ -94,8 +94,8 @@ func patchOrder(a matrix.Sparse[float64]) (order, place []int32) {
 }
 
 // renumber returns the matrix with its rows and columns in a new order. The columns of a row no longer ascend.
-func renumber(a matrix.Sparse[float64], order, place []int32) matrix.Sparse[float64] {
-	b := matrix.Sparse[float64]{Rows: a.Rows, Cols: a.Cols, Start: make([]int, a.Rows+1), Col: make([]int32, len(a.Col)), Val: slices.Clone(a.Val)}
+func renumber[T matrix.Float](a matrix.Sparse[T], order, place []int32) matrix.Sparse[T] {
+	b := matrix.Sparse[T]{Rows: a.Rows, Cols: a.Cols, Start: make([]int, a.Rows+1), Col: make([]int32, len(a.Col)), Val: slices.Clone(a.Val)}
 	for i, u := range order {
 		b.Start[i+1] = b.Start[i] + a.Start[u+1] - a.Start[u]
 	}
@@ -112,8 +112,8 @@ func renumber(a matrix.Sparse[float64], order, place []int32) matrix.Sparse[floa
 	return b
 }
 
-func pickRows(x block, rows []int32) block {
-	picked := matrix.NewDense[float64](len(rows), x.Cols)
+func pickRows[T matrix.Float](x matrix.Dense[T], rows []int32) matrix.Dense[T] {
+	picked := matrix.NewDense[T](len(rows), x.Cols)
 	if x.Cols > 0 {
 		parallel.Ranges(len(rows), tall.Grain, func(lo, hi int) {
 			for i := lo; i < hi; i++ {

@@ -20,6 +20,8 @@ const (
 	sparseDegree = 7
 	// Below these eigenvalues, multigrid beats the filter and Lanczos.
 	filterLimit, lanczosLimit = 0.003, 0.05
+	// meshFilterLimit replaces filterLimit for a wide block on a mesh, where LOBPCG's dense work dominates.
+	meshFilterLimit = 0.001
 	// From wideBlock vectors on, even a mesh may have eigenvalues large enough for the filter.
 	wideBlock = 24
 	// filterRounding is the least that must be allowed for rounding in float32.
@@ -34,6 +36,7 @@ type search struct {
 	null, start  block
 	count, extra int
 	roughExtra   bool
+	evenWidths   bool
 	eps          float64
 	seed         uint64
 }
@@ -43,15 +46,23 @@ func (s search) solve(ctx context.Context) (eigen.Result, error) {
 	if !s.normalized || s.Size() <= ProofLimit || s.count < wideBlock && s.meshLike() {
 		return s.preconditioned(ctx)
 	}
-	f := newFilter(s.g, 0, s.count+s.extra, s.null, s.start, rng.New(s.seed, "filter"))
+	count, mesh := s.count+s.extra, s.count >= wideBlock && s.deep()
+	if s.evenWidths = s.evenWidths && mesh; mesh {
+		// A mesh has no gap but the one that further columns make.
+		count += count / 5
+	}
+	f := newFilter(s.g, 0, count, s.null, s.start, rng.New(s.seed, "filter"))
 	if f == nil {
 		return s.preconditioned(ctx)
+	}
+	if mesh {
+		f.suitMesh(s.rows)
 	}
 	done, err := s.runFilter(ctx, f)
 	if err != nil {
 		return eigen.Result{}, err
 	}
-	rough := matrix.Convert[float64](tall.Columns(f.x, 0, s.count+s.extra))
+	rough := f.vectors(s.count + s.extra)
 	if done {
 		if found, ok := s.filtered(f, rough); ok {
 			return found, nil
@@ -86,8 +97,21 @@ func (s search) lanczos(ctx context.Context, roughValues []float64, rough block)
 
 // meshLike reports whether the graph is sparse and far wider than an expander, so that its gaps must be small.
 func (s search) meshLike() bool {
+	return 2*s.g.Edges() <= sparseDegree*s.Size() && s.deep()
+}
+
+// deep reports whether some vertex is far more steps away than any is in an expander.
+func (s search) deep() bool {
 	limit := int32(3 * bits.Len(uint(s.Size())))
-	return 2*s.g.Edges() <= sparseDegree*s.Size() && slices.Max(depths(s.g, limit)) > limit
+	return slices.Max(depths(s.g, limit)) > limit
+}
+
+// width returns how wide the interval of the j-th of these values may be.
+func (s search) width(values []float64, j int) float64 {
+	if s.evenWidths {
+		j = s.count - 1
+	}
+	return s.eps * values[j]
 }
 
 // options asks for half the tolerance on each side of a value.
@@ -100,12 +124,16 @@ func (s search) options() eigen.Options {
 
 // runFilter iterates until the tolerance is met, or it is clear which route should take over.
 func (s search) runFilter(ctx context.Context, f *filter) (done bool, err error) {
+	handOver := filterLimit
+	if f.mesh {
+		handOver = meshFilterLimit
+	}
 	for need := math.Inf(1); f.products < filterBudget; {
 		if err := f.advance(ctx, f.plan(s.count, need)); err != nil {
 			return false, err
 		}
 		last := f.values[s.count-1]
-		if filterRounding > s.eps*f.values[0]/4 {
+		if filterRounding > s.width(f.values, 0)/4 {
 			// Out of float32's reach. A few rounds still show how small the eigenvalues are.
 			if last < lanczosLimit || f.products >= trustEdgeFor {
 				return false, nil
@@ -115,9 +143,9 @@ func (s search) runFilter(ctx context.Context, f *filter) (done bool, err error)
 		}
 		need = f.gainToShow() - f.gain(last*(1-0.45*s.eps))
 		for j, radius := range tall.Radii(f.values, f.residuals[:s.count]) {
-			need = max(need, math.Log(radius/(0.45*s.eps*f.values[j]-filterRounding)))
+			need = max(need, math.Log(radius/(0.45*s.width(f.values, j)-filterRounding)))
 		}
-		if need <= 0 || last < filterLimit {
+		if need <= 0 || last < handOver {
 			return need <= 0, nil
 		}
 	}
@@ -127,7 +155,7 @@ func (s search) runFilter(ctx context.Context, f *filter) (done bool, err error)
 // filtered gives intervals for the filter's vectors, and reports whether they meet the tolerance.
 func (s search) filtered(f *filter, vectors block) (found eigen.Result, ok bool) {
 	residuals, rounding := f.residuals[:vectors.Cols], f.rounding()
-	if rounding > s.eps*f.values[0]/20 {
+	if rounding > s.width(f.values, 0)/20 {
 		// The worst case for float32, as in the long sum at a hub, is too much, so float64 measures them again.
 		rounding = filterRounding
 		product := matrix.NewDense[float64](vectors.Rows, vectors.Cols)
@@ -141,7 +169,7 @@ func (s search) filtered(f *filter, vectors block) (found eigen.Result, ok bool)
 	for j, radius := range radii {
 		value := f.values[j]
 		e := bound.FromResidual(value, min(value-radius-rounding, shown), value+radius+rounding)
-		if j < s.count && e.Width() > s.eps*value {
+		if j < s.count && e.Width() > s.width(f.values, j) {
 			return eigen.Result{}, false
 		} else if radius > 0.02*value && j >= s.count && f.edge > f.values[s.count-1] {
 			// A vector lost in the bulk says little of where that begins.

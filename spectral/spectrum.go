@@ -59,6 +59,8 @@ type SpectrumOptions struct {
 	Laplacian Laplacian
 	// Eps is the width of an interval, relative to its eigenvalue. No interval need be narrower than 1e-13.
 	Eps float64
+	// EvenWidths lets every interval be as wide as that of λ_K, where that saves time.
+	EvenWidths bool
 	// SkipProof leaves the intervals of a small graph resting on residuals, which saves a factorisation.
 	SkipProof bool
 	// Start, if it has columns, is the Vectors of an earlier Spectrum or Embedding of the graph.
@@ -157,7 +159,7 @@ func (l *laplacian) spectrum(ctx context.Context, opt SpectrumOptions) (Spectrum
 
 // auto finds the count eigenpairs that follow the null vectors.
 func (l *laplacian) auto(ctx context.Context, null block, count int, opt SpectrumOptions) (eigen.Result, error) {
-	s := search{laplacian: l, null: null, count: opt.K - null.Cols, eps: opt.Eps, seed: opt.Seed, roughExtra: opt.roughExtra}
+	s := search{laplacian: l, null: null, count: opt.K - null.Cols, eps: opt.Eps, seed: opt.Seed, roughExtra: opt.roughExtra, evenWidths: opt.EvenWidths}
 	if s.count < 1 {
 		s.count, s.eps = 1, max(s.eps, roughEps)
 	}

@@ -10,8 +10,9 @@ import (
 
 func init() {
 	addRow("graphs/cluster-easy", func(b *bench) { clusterRace(b, blocksEasy, "sklearn", "scikit-learn (lobpcg, cluster_qr)", 8) })
+	addRow("graphs/cluster-easy-solve", clusterAgainstSolve)
 	addRow("graphs/cluster-large", func(b *bench) {
-		ours := clusterRace(b, blocksLarge, "eigsh", "tuned eigsh with QR", 2)
+		ours, _ := clusterRace(b, blocksLarge, "eigsh", tunedEigsh, 2)
 		b.atMost(blocksLarge.job(), "peak MB", ours.PeakMB, 800, "")
 	})
 	addRow("graphs/cluster-hard", clusterHard)
@@ -27,7 +28,10 @@ type blockModel struct {
 	inside, outside float64
 }
 
-const blockCount = 10
+const (
+	blockCount = 10
+	tunedEigsh = "tuned eigsh with QR"
+)
 
 var (
 	blocksEasy  = blockModel{"easy", 100_000, 16, 4}
@@ -60,7 +64,7 @@ func (b *bench) ari(labels, truth string) float64 {
 	return decodeAs[struct{ ARI float64 }](b, b.once(b.python("graph_agreement.py", labels, truth))).ARI
 }
 
-func clusterRace(b *bench, m blockModel, method, peerName string, target float64) (ours result) {
+func clusterRace(b *bench, m blockModel, method, peerName string, target float64) (ours, peer result) {
 	edges, truth := m.files(b)
 	k, labels, peerLabels := strconv.Itoa(blockCount), b.scratch("labels.csv"), b.scratch("peer-labels.csv")
 	runs := b.race(b.circa("cluster", "graph", "-k", k, edges, "-o", labels), b.python("graph_cluster.py", method, edges, k, peerLabels))
@@ -68,7 +72,12 @@ func clusterRace(b *bench, m blockModel, method, peerName string, target float64
 	b.require(peerARI > 0.99, "%s reached only ARI %v", peerName, peerARI)
 	b.faster(m.job(), runs[0], peerName, runs[1], target)
 	b.atLeast(m.job(), "ARI", b.ari(labels, truth), 0.999, short(peerARI))
-	return runs[0]
+	return runs[0], runs[1]
+}
+
+func clusterAgainstSolve(b *bench) {
+	ours, peer := clusterRace(b, blocksEasy, "eigsh", tunedEigsh, 0)
+	b.fasterThanCompute(blocksEasy.job(), ours, tunedEigsh, peer, 2)
 }
 
 func clusterHard(b *bench) {

@@ -26,6 +26,11 @@ func (b *bench) faster(job string, ours result, peerName string, peer result, ta
 	b.figures = append(b.figures, f)
 }
 
+// fasterThanCompute is faster with the peer's start-up and loading left out, and circa's left in.
+func (b *bench) fasterThanCompute(job string, ours result, peerName string, peer result, target float64) {
+	b.faster(job, ours, peerName+", compute alone", result{Seconds: peer.computeSeconds(), PeakMB: peer.PeakMB}, target)
+}
+
 // atLeast records a measure that must reach a target. The peer's text may be empty.
 func (b *bench) atLeast(job, measure string, got, target float64, peer string) {
 	b.figures = append(b.figures, figure{job, measure, short(got), peer, "≥ " + short(target), got >= target})

@@ -196,15 +196,16 @@ func (f *filter) recur(a, b float64, lessSpare bool) {
 	newScratch := func() matrix.Dense[float32] { return matrix.NewDense[float32](filterRows, width) }
 	parallel.ForWith(parallel.Pieces(n, filterRows), newScratch, func(scratch matrix.Dense[float32], piece int) {
 		lo, hi := piece*filterRows, min((piece+1)*filterRows, n)
-		matrix.MulSparseRows(scratch.Slice(0, hi-lo, 0, width), f.adjacency, lo, f.x)
 		out := f.spare.Data[lo*width : hi*width]
 		if lessSpare {
 			kernel.Scale(-1, out)
 		} else {
 			clear(out)
 		}
-		kernel.Axpy(float32(a), scratch.Data[:len(out)], out)
+		// Reading these rows in order first puts a mesh's neighbours in the cache.
 		kernel.Axpy(float32(b), f.x.Data[lo*width:hi*width], out)
+		matrix.MulSparseRows(scratch.Slice(0, hi-lo, 0, width), f.adjacency, lo, f.x)
+		kernel.Axpy(float32(a), scratch.Data[:len(out)], out)
 	})
 	f.products++
 }

@@ -94,6 +94,26 @@ func TestPolynomialRoutesKeepRepeats(t *testing.T) {
 	}
 }
 
+func TestManyEigenpairsOfAScatteredMesh(t *testing.T) {
+	const side, n = 76, 76 * 76
+	var edges graph.EdgeList
+	shuffled := rng.New(1, "mesh").Perm(n)
+	for e := range lattice(side, side, true).All() {
+		edges.Add(shuffled[e.From], shuffled[e.To])
+	}
+	g, opt := build(n, edges), SpectrumOptions{K: 27, Extra: 1, Eps: 0.01, EvenWidths: true}
+	want := sortedValues(n, func(i int) float64 { return (wave(i%side, side) + wave(i/side, side)) / 2 })
+	s, allowed := mustSpectrum(t, g, opt), opt.Eps*want[opt.K-1]
+	product := matrix.NewDense[float64](n, s.Vectors.Cols)
+	g.NormalizedLaplacian().Apply(product, s.Vectors)
+	residuals, _ := tall.Residuals(product, s.Vectors, want[:product.Cols])
+	for i, e := range s.Values {
+		if want[i] < e.Low || want[i] > e.High || i < opt.K && max(e.Width(), residuals[i]) > allowed {
+			t.Errorf("λ%d is %v; got %+v, with residual %v", i+1, want[i], e, residuals[i])
+		}
+	}
+}
+
 func TestZerosComeFromComponents(t *testing.T) {
 	g := copies(petersen(), 3, 2)
 	for _, opt := range []SpectrumOptions{{K: 4}, {K: 5, Extra: 1}, {K: 32}, {K: 9, Laplacian: Combinatorial}} {

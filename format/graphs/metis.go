@@ -47,7 +47,7 @@ func (r *reader) readMETIS() (listing, error) {
 	if r.Unweighted {
 		m.arcs.Weight = nil
 	}
-	return listing{edges: m.arcs, names: Numbered(m.vertices, 1), mirrored: true}, nil
+	return listing{edges: m.arcs, names: numberedFrom(m.vertices, 1), mirrored: true}, nil
 }
 
 // eachLine calls read on the lines of src in order, and adds the file and line to its error.

@@ -23,14 +23,16 @@ type Names struct {
 	right int
 }
 
-// Numbered returns the names first, first + 1, … for n vertices.
-func Numbered(n, first int) Names {
+// Numbered names n vertices by whole numbers, which must differ and lie between 0 and 2³¹ − 1.
+func Numbered(n int, number func(v int) int) Names {
 	codes := make([]int32, n)
 	for v := range codes {
-		codes[v] = int32(first + v)
+		codes[v] = int32(number(v))
 	}
 	return Names{codes: codes}
 }
+
+func numberedFrom(n, first int) Names { return Numbered(n, func(v int) int { return first + v }) }
 
 // Len returns the number of vertices.
 func (n Names) Len() int { return len(n.codes) }

@@ -200,14 +200,6 @@ func (r *run) writeSimilarity(path string, rows matrices.Block, g *graph.Graph) 
 		return graphs.WriteMatrixMarket(file, g)
 	}
 	return r.writeTable(path, graphs.EdgeColumns, func(w *table.Writer) error {
-		for edge := range g.All() {
-			w.Int(int64(rows.RowNumber(edge.From)))
-			w.Int(int64(rows.RowNumber(edge.To)))
-			w.Float(edge.Weight, 64)
-			if err := w.EndRow(); err != nil {
-				return err
-			}
-		}
-		return nil
+		return graphs.WriteEdges(w, g, graphs.Numbered(g.Vertices(), rows.RowNumber))
 	})
 }

@@ -60,6 +60,9 @@ func (r *Reader) Scan(src *source.Source, emit func(*Batch) error) error {
 func (r *Reader) scanTable(src *source.Source, format string, emit func(*Batch) error) error {
 	options := r.options.Table
 	options.Format, options.Wanted = format, r.options.refs()
+	if r.options.EachColumn && options.Header == table.HeaderAuto {
+		options.Header = table.HeaderLikely
+	}
 	t, err := table.Open(src, options)
 	if err != nil || len(t.Columns) == 0 {
 		return err

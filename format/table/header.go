@@ -99,6 +99,18 @@ func hasUsualNames(top []string, below [][]string) bool {
 	return usual >= min(2, len(top))
 }
 
+// hasLoneWords reports whether top is all words, none of which is also a value of its column.
+func hasLoneWords(top []string, below [][]string) bool {
+	return allText(top) && !slices.ContainsFunc(below, func(row []string) bool {
+		for column, cell := range top[:min(len(top), len(row))] {
+			if cell != "" && cell == row[column] {
+				return true
+			}
+		}
+		return false
+	})
+}
+
 // hasCountingNames recognises columns named 0, 1, 2, … by pandas, or named by successive years.
 func hasCountingNames(top []string, below [][]string) bool {
 	first := slices.IndexFunc(top, LooksNumeric)

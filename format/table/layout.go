@@ -93,7 +93,8 @@ func (t *Table) findFirstRow(s sample) (first int, header bool, err error) {
 		}
 		return first, true, nil
 	}
-	if t.options.Header == HeaderAuto {
+	guessing := t.options.Header != HeaderAbsent
+	if guessing {
 		if at, err := t.guessHeader(s, first); at >= 0 || err != nil {
 			return at, true, err
 		}
@@ -112,7 +113,7 @@ func (t *Table) findFirstRow(s sample) (first int, header bool, err error) {
 			"%s could be two columns or one number with a decimal comma; say which with --delimiter ',' or --delimiter ';'",
 			escape.Quote(strings.Join(top.cells, ",")))
 	}
-	if t.options.Header == HeaderAuto && allText(top.cells) {
+	if guessing && allText(top.cells) {
 		t.notef("line %d, %s, was read as data; if it names the columns, give --header",
 			t.firstLine+top.line, top.quote())
 	}
@@ -129,7 +130,7 @@ func (t *Table) guessHeader(s sample, first int) (int, error) {
 			at, verdict = next, isHeader
 		}
 	}
-	if s.hasRowNames(first) {
+	if s.hasRowNames(first) || (verdict == isData && t.options.Header == HeaderLikely && hasLoneWords(s.records[first].cells, s.below(first))) {
 		at, verdict = first, isHeader
 	}
 	line, text := t.firstLine+s.records[at].line, s.records[at].quote()

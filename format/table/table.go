@@ -27,6 +27,9 @@ const (
 	HeaderAuto Header = iota
 	HeaderPresent
 	HeaderAbsent
+	// HeaderLikely is HeaderAuto for a caller that expects a header, so that a first row of any
+	// words is one unless they come back below.
+	HeaderLikely
 )
 
 // Options say what is known of a table. The zero value finds it all out.

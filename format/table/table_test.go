@@ -131,6 +131,8 @@ func TestLayouts(t *testing.T) {
 		{"name\nAnn Lee\nBo Wu\n", Options{Wanted: []string{"name"}}, "name / Ann Lee / Bo Wu"},
 		{"a\tb\n\"hi\" she said\t5\" disk\n", Options{Format: "tsv", Header: HeaderPresent}, `a|b / "hi" she said|5" disk`},
 		{"event,who\nlogin,user\nquit,ann\n", Options{Wanted: []string{"user"}}, "event|who / login|user / quit|ann"},
+		{"city,land\nLima,PE\n", Options{Header: HeaderLikely}, "city|land / Lima|PE"},
+		{"Cusco,PE\nLima,PE\n", Options{Header: HeaderLikely}, "- / Cusco|PE / Lima|PE"},
 		{"a,b\nc,d\n", Options{Header: HeaderPresent}, "a|b / c|d"},
 		{"a,b\n1,2\n", Options{Header: HeaderAbsent}, "- / a|b / 1|2"},
 		{"a,b\n1,2\n3\n\"4\"x,5\n6,7\n", Options{SkipBad: true}, "a|b / 1|2 / 6|7"},

@@ -16,6 +16,8 @@ const (
 	fullTheta = math.MaxInt64
 	// unknownItems is the item count of a sketch that came from a DataSketches file.
 	unknownItems = -1
+	// stageAfter is the number of items before which a sketch is spared the memory of a stage.
+	stageAfter = 1 << 14
 )
 
 // Theta keeps the k smallest hashes of the keys. With θ the next hash, as a share of the range,
@@ -32,7 +34,7 @@ type Theta struct {
 	// recent, once repeats are seen to be common, catches most of them: it holds the last hash
 	// that had each value of the low bits.
 	recent []uint64
-	staged *staging
+	staged *sketch.Stage
 }
 
 // NewTheta returns an empty sketch.
@@ -50,6 +52,24 @@ func NewTheta(options Options) (*Theta, error) {
 
 // Empty returns an empty sketch with the same parameters. It is far cheaper than NewTheta.
 func (t *Theta) Empty() *Theta { return &Theta{params: t.params, size: t.size, theta: fullTheta} }
+
+// Add adds a key.
+func (t *Theta) Add(key []byte) {
+	if t.staged == nil {
+		if t.AddFingerprint(hashing.Fingerprint(t.seed, key)); t.items > stageAfter {
+			t.staged = &sketch.Stage{Seed: t.seed}
+		}
+	} else if t.staged.Add(key) {
+		t.unstage()
+	}
+}
+
+// unstage must come before any reading of the hashes or the item count.
+func (t *Theta) unstage() {
+	if t.staged != nil && t.staged.Len() > 0 {
+		t.AddFingerprints(t.staged.Drain())
+	}
+}
 
 // AddInt adds an integer as DataSketches does. It is not the same key as the integer's text.
 func (t *Theta) AddInt(key int64) { t.AddFingerprint(hashing.FingerprintInt(t.seed, key)) }

@@ -78,6 +78,27 @@ func TestStagedKeysOfEveryLengthAreTheSameKeys(t *testing.T) {
 	}
 }
 
+func TestAGrownThetaAddsWithoutAllocating(t *testing.T) {
+	theta, err := NewTheta(Options{Eps: 0.1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range 2 * stageAfter {
+		theta.Add(key(i))
+	}
+	// A key that is not sampled, since sampling uses a pool, which the race detector empties at random.
+	common := key(0)
+	add := func() {
+		for range 2 * stageAfter {
+			theta.Add(common)
+		}
+	}
+	// AllocsPerRun rounds down, so each run is many updates.
+	if allocations := testing.AllocsPerRun(1, add); allocations != 0 {
+		t.Errorf("%v allocations in %d updates", allocations, 2*stageAfter)
+	}
+}
+
 func TestThetaIntervalsHold(t *testing.T) {
 	for _, keys := range []int{70, 100, 2000} {
 		requireCoverage(t, 300, float64(keys), func(seed uint64) bound.Estimate {

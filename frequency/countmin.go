@@ -17,12 +17,9 @@ type CountMin struct {
 	eps     float64
 	hashes  []hashing.Universal
 	scratch block
-	// waiting holds the updates of Add until there is a block of them, which is over twice as fast.
-	waiting struct {
-		keys    [blockSize]uint64
-		weights [blockSize]int64
-		count   int
-	}
+	// staged and its weights hold the updates of Add until there is a block of them, which is over twice as fast.
+	staged        sketch.Stage
+	stagedWeights [sketch.StagedKeys]int64
 	// checkedAt is the item count at which no counter was last seen to be negative.
 	checkedAt int64
 }
@@ -79,7 +76,7 @@ func NewCountMin(options Options) (*CountMin, error) {
 }
 
 func newCountMin(eps float64, t table) *CountMin {
-	c := &CountMin{table: t, eps: eps, hashes: make([]hashing.Universal, t.shape.Rows)}
+	c := &CountMin{table: t, eps: eps, hashes: make([]hashing.Universal, t.shape.Rows), staged: sketch.Stage{Seed: t.seed}}
 	for i := range c.hashes {
 		c.hashes[i] = hashing.DrawUniversal(rng.New(t.seed, "frequency/count-min", i), uint64(t.shape.Columns))
 	}
@@ -94,23 +91,23 @@ func (c *CountMin) Add(key []byte, weight int64) error {
 	if err := c.totals.Add(weight); err != nil {
 		return err
 	}
-	x, w := hashing.Element(hashing.Fingerprint(c.seed, key)), &c.waiting
-	w.keys[uint8(w.count)], w.weights[uint8(w.count)] = x, weight
-	if w.count++; w.count == blockSize {
+	c.stagedWeights[c.staged.Len()] = weight
+	if c.staged.Add(key) {
 		c.flush()
 	}
 	if c.trace != nil {
-		c.report(Step{Key: slices.Clone(key), Weight: weight, X: x})
+		c.report(Step{Key: slices.Clone(key), Weight: weight, X: hashing.Element(hashing.Fingerprint(c.seed, key))})
 	}
 	return nil
 }
 
 // flush must come before any reading of the counters.
 func (c *CountMin) flush() {
-	if w := &c.waiting; w.count > 0 {
-		c.addBlock(w.keys[:w.count], w.weights[:])
-		w.count = 0
+	keys := c.staged.Drain()
+	for i, fingerprint := range keys {
+		keys[i] = hashing.Element(fingerprint)
 	}
+	c.addBlock(keys, c.stagedWeights[:])
 }
 
 func (c *CountMin) report(step Step) {

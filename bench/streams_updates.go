@@ -75,7 +75,7 @@ func updatesRow(b *bench) {
 	b.check(err)
 	keys := keyLinesInMemory{data, kernel.AppendLineEnds(make([]uint32, 0, keyLines+1<<13), data)}
 	thetaUpdates(b, keys)
-	countMinUpdates(b, keys.first(keyLines/10))
+	countMinUpdates(b, keys.first(keyLines/4))
 }
 
 func countMinUpdates(b *bench, keys keyLinesInMemory) {

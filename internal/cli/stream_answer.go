@@ -67,8 +67,8 @@ func tallyFields(t stream.Tally, itemsKey string) report.Object {
 }
 
 // addTally shows people the empty and bad rows only if there are any.
-func addTally(a *report.Answer, t stream.Tally, itemsKey string) {
-	for _, field := range tallyFields(t, itemsKey) {
+func addTally(a *report.Answer, t stream.Tally) {
+	for _, field := range tallyFields(t, "items") {
 		a.Add(field.Key, field.Label, field.Value)
 	}
 }
@@ -98,7 +98,7 @@ func keyCountBar(c frequency.KeyCount) (string, bound.Estimate) { return c.Key, 
 func describeDistinct(a *report.Answer, result stream.Result) {
 	a.Headline = fmt.Sprintf("The number of distinct keys is %s.", countWords(result.Distinct))
 	a.Add("distinct", "distinct", report.Count(result.Distinct))
-	addTally(a, result.Tally, "items")
+	addTally(a, result.Tally)
 	a.Figures = func() []plot.Figure {
 		bars := []frequency.KeyCount{{Key: "distinct keys", Count: result.Distinct}}
 		if !result.Unknown {
@@ -125,7 +125,7 @@ func describeGroups(a *report.Answer, result stream.Result) listing {
 			report.Words(report.Int(len(result.Groups))), escape.Quote(result.Groups[0].Key), countWords(result.Groups[0].Distinct))
 	}
 	a.AddTable("groups", groups)
-	addTally(a, result.Tally, "items")
+	addTally(a, result.Tally)
 	a.Figures = func() []plot.Figure {
 		return barsFigure("The groups with the most distinct keys", "distinct keys", result.Groups, func(g stream.Group) (string, bound.Estimate) {
 			return g.Key, g.Distinct
@@ -158,7 +158,7 @@ func describeTop(a *report.Answer, result stream.Result) listing {
 	}
 	list := addKeyCounts(a, "top", "The most frequent keys", result.Top)
 	a.Add("unlisted_max", "any other key, at most", report.Int(result.UnlistedMax))
-	addTally(a, result.Tally, "items")
+	addTally(a, result.Tally)
 	if result.Total == result.Items {
 		a.Add("total", "", report.Int(result.Total))
 	} else {
@@ -174,7 +174,7 @@ func describeCounts(a *report.Answer, result stream.Result) listing {
 	}
 	list := addKeyCounts(a, "counts", "The keys asked for", result.Counts)
 	a.Add("f1", "all keys (F1)", report.Int(result.Total))
-	addTally(a, result.Tally, "items")
+	addTally(a, result.Tally)
 	return list
 }
 
@@ -183,7 +183,7 @@ func describeMoments(a *report.Answer, result stream.Result) {
 	a.Add("f0", "F0, distinct keys", report.Count(result.Distinct))
 	a.Add("f1", "F1, sum of counts", report.Count(result.F1))
 	a.Add("f2", "F2, sum of squares", report.Count(result.F2))
-	addTally(a, result.Tally, "items")
+	addTally(a, result.Tally)
 	a.Figures = func() []plot.Figure {
 		counts := []frequency.KeyCount{{Key: "F₀, distinct keys", Count: result.Distinct}, {Key: "F₁, sum of counts", Count: result.F1}}
 		squares := []frequency.KeyCount{{Key: "F₂, sum of squares", Count: result.F2}}

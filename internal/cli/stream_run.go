@@ -50,7 +50,7 @@ func (f *streamFlags) run(r *run, call streamCall, inputs []stream.Input) (*repo
 	}
 	r.answersInterrupt.Store(true)
 	result, err := call(r.ctx, inputs, options)
-	if err != nil && !(f.save != "" && lacksInsertions(result, err)) {
+	if err != nil && (f.save == "" || !lacksInsertions(result, err)) {
 		return nil, asUsage(err)
 	}
 	return f.answer(r, options, result, err)
@@ -103,7 +103,7 @@ func (f *streamFlags) answer(r *run, options stream.Options, result stream.Resul
 	if unanswered != nil {
 		a.Headline = "This part of the stream has no answer of its own."
 		a.Notice("no answer: " + unanswered.Error())
-		addTally(a, result.Tally, "items")
+		addTally(a, result.Tally)
 		return a, nil
 	}
 	list := describeStream(a, parameters, result)

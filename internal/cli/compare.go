@@ -56,8 +56,8 @@ func describeComparison(c stream.Comparison, nameA, nameB string) *report.Answer
 		a.Add("join_size", "rows in the join", report.Count(*c.JoinSize))
 		a.Add("l2_distance", "L2 distance of the counts", report.Estimate(*c.L2Distance))
 	}
-	a.Add("a", "", tallyFields(c.A, "items"))
-	a.Add("b", "", tallyFields(c.B, "items"))
+	a.Add("a", "", tallyFields(c.A))
+	a.Add("b", "", tallyFields(c.B))
 	a.Figures = func() []plot.Figure {
 		overlap := plot.Figure{
 			Title: "Overlap", Caption: "Areas are in proportion to the estimated numbers of distinct keys.",

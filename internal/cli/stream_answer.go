@@ -54,8 +54,8 @@ func describeStream(a *report.Answer, p stream.Parameters, result stream.Result)
 	return listing{}
 }
 
-func tallyFields(t stream.Tally, itemsKey string) report.Object {
-	fields := report.Object{{Key: itemsKey, Label: itemsKey}, {Key: "empty"}, {Key: "bad"}}
+func tallyFields(t stream.Tally) report.Object {
+	fields := report.Object{{Key: "items", Label: "items"}, {Key: "empty"}, {Key: "bad"}}
 	for i, count := range []int64{t.Items, t.Empty, t.Bad} {
 		if fields[i].Value = report.Int(count); t.Unknown {
 			fields[i].Value = report.Null("unknown")
@@ -68,7 +68,7 @@ func tallyFields(t stream.Tally, itemsKey string) report.Object {
 
 // addTally shows people the empty and bad rows only if there are any.
 func addTally(a *report.Answer, t stream.Tally) {
-	for _, field := range tallyFields(t, "items") {
+	for _, field := range tallyFields(t) {
 		a.Add(field.Key, field.Label, field.Value)
 	}
 }

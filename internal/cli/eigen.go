@@ -31,7 +31,7 @@ intervals are proved; beyond that they rest on residuals.`,
   circa eigen -k 10 --smallest stiffness.mtx --vectors modes.npy
   circa eigen --method power --start x0.txt --steps 3 --trace matrix.txt`,
 	}
-	positiveFlag(cmd, &job.options.K, "k", "k", "the number of eigenvalues")
+	positiveFlag(cmd, &job.options.K, "values", "k", "the number of eigenvalues")
 	cmd.Flags().BoolVar(&job.options.Smallest, "smallest", false, "find the smallest, not the largest")
 	outputFlag(cmd, &job.vectors, "vectors", "", "write the k × n eigenvectors, one in each row, to this `file`", matrixFormats...)
 	epsFlag(cmd, &job.options.Eps, "relative error of an eigenvalue (default 1e-6; for power 0.2)")

@@ -37,7 +37,7 @@ Up to 3,000 vertices the intervals are proved; beyond that they rest on residual
   circa spectrum -k 4 --laplacian combinatorial mesh.graph -o embedding.csv
   circa spectrum -k 2 --method power --start x0.csv --steps 3 --trace edges.txt`,
 	}
-	positiveFlag(cmd, &job.options.K, "k", "k", "the number of eigenvalues (default 10)")
+	positiveFlag(cmd, &job.options.K, "values", "k", "the number of eigenvalues (default 10)")
 	choiceFlag(cmd, &job.options.Laplacian, "laplacian", "the matrix", spectral.Normalized, spectral.Combinatorial)
 	outputFlag(cmd, &job.output, "output", "o", "write each vertex's entries in the k eigenvectors to this `file`", tableFormats...)
 	epsFlag(cmd, &job.options.Eps, "relative error of an eigenvalue (default 1e-6; for power 0.2)")

@@ -154,13 +154,13 @@ class Circa:
         """Find k principal components, or enough for a share of the variance, of numeric or array columns."""
         if (k is None) == (variance is None):
             raise ValueError("give either k or variance")
-        question = [f"--k={k}" if variance is None else f"--variance={variance}"]
+        question = [f"--dims={k}" if variance is None else f"--variance={variance}"]
         question.append(f"--standardize={standardize}")
 
         def summarise(child: Child, batches: Iterable[pa.RecordBatch]) -> bytes | None:
             if not (rows := child.write_points(batches)):
                 return None
-            child.run("pca", *rows, "--k=1", "--save-summary=out.circa")
+            child.run("pca", *rows, "--dims=1", "--save-summary=out.circa")
             return child.read("out.circa")
 
         summary = self._cluster.reduce(frame.select(_select(columns)), summarise)

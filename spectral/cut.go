@@ -122,7 +122,8 @@ func (c *Cut) cutConnected(ctx context.Context, l *laplacian, m improver, opt Cu
 		}
 	}
 	c.Lambda2, seen = spectrum.Values[1], min(seen, found.conductance)
-	high := min(seen*(1+2*sumError(l.g)), math.Sqrt(2*c.Lambda2.High)*(1+2*unit))
+	// The last term covers a conductance too small for a float64.
+	high := min(seen*(1+2*sumError(l.g))+math.SmallestNonzeroFloat64, math.Sqrt(2*c.Lambda2.High)*(1+2*unit))
 	c.CheegerConstant = bound.Derive(seen, c.Lambda2.Low/2, high, c.Lambda2)
 	return found, nil
 }

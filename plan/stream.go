@@ -5,13 +5,12 @@ import (
 
 	"github.com/circa/circa/distinct"
 	"github.com/circa/circa/frequency"
+	"github.com/circa/circa/internal/sketch"
 )
 
 // wordSize is the bytes of a hash or a counter. Sizes are of a summary's contents, as in a saved file;
 // a hash table in memory takes a few times that.
 const wordSize = 8
-
-const referenceEps = 0.2
 
 // Theta plans a count of distinct keys, within a factor 1 ± Eps.
 func Theta(goal Goal) (Plan, error) {
@@ -39,7 +38,7 @@ func Linear(goal Goal) (Plan, error) {
 // BJKST plans a count of distinct keys by that reference method.
 func BJKST(goal Goal) (Plan, error) {
 	return sizing{
-		method: "bjkst", bound: "Chebyshev's inequality, then the median of copies", unit: Bytes, defaultEps: referenceEps,
+		method: "bjkst", bound: "Chebyshev's inequality, then the median of copies", unit: Bytes, defaultEps: sketch.ReferenceEps,
 		size: func(eps, confidence float64) (int64, string, error) {
 			capacity, copies, err := distinct.BJKSTSize(eps, confidence)
 			return wordSize * int64(capacity) * int64(copies), fmt.Sprintf("%d copies of %d keys", copies, capacity), err
@@ -70,7 +69,7 @@ func SecondMoment(method frequency.Method, goal Goal) (Plan, error) {
 		},
 	}
 	if method == frequency.AMS {
-		s.method, s.defaultEps = string(method), referenceEps
+		s.method, s.defaultEps = string(method), sketch.ReferenceEps
 	}
 	return s.plan(goal)
 }

@@ -66,5 +66,5 @@ func firstLine(src *source.Source) ([]byte, error) {
 	}
 	head, _ := src.PeekUntil(func(head []byte) bool { return len(head) >= enough || bytes.IndexByte(head, '\n') >= 0 })
 	line, _, _ := bytes.Cut(head[:min(len(head), enough)], []byte("\n"))
-	return bytes.Clone(trimReturn(line)), nil
+	return bytes.Clone(source.TrimReturn(line)), nil
 }

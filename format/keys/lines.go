@@ -30,19 +30,12 @@ func (l *List) splitLines(data []byte) (empty int64) {
 	l.Data, l.Spans = data, spans
 	if bytes.IndexByte(data, '\r') >= 0 {
 		for i, span := range spans {
-			spans[i].End = span.Start + uint32(len(trimReturn(l.At(i))))
+			spans[i].End = span.Start + uint32(len(source.TrimReturn(l.At(i))))
 		}
 	} else if shortest > 0 {
 		return 0
 	}
 	return l.dropEmpty()
-}
-
-func trimReturn(line []byte) []byte {
-	if n := len(line); n > 0 && line[n-1] == '\r' {
-		return line[:n-1]
-	}
-	return line
 }
 
 // lineParser turns lines into rows. Each is used by one thread at a time, with one batch.
@@ -65,7 +58,7 @@ func (r *Reader) scanLines(src *source.Source, newParser func() lineParser, emit
 		p.ends = kernel.AppendLineEnds(p.ends[:0], chunk.Data)
 		start := uint32(0)
 		for i, end := range p.ends {
-			if err := r.addLine(p, trimReturn(chunk.Data[start:end])); err != nil {
+			if err := r.addLine(p, source.TrimReturn(chunk.Data[start:end])); err != nil {
 				if err = r.reject(&p.bad, &source.Error{Name: src.Name, Line: chunk.Line + i, Err: err}); err != nil {
 					return err
 				}

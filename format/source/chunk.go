@@ -24,6 +24,14 @@ type Chunk struct {
 	Line int
 }
 
+// TrimReturn removes what is left of a CRLF from a line that was cut at its line feed.
+func TrimReturn(line []byte) []byte {
+	if n := len(line); n > 0 && line[n-1] == '\r' {
+		return line[:n-1]
+	}
+	return line
+}
+
 // Chunker cuts text into chunks whose edges depend on the text alone.
 type Chunker struct {
 	// Line is the number of the next line.

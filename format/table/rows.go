@@ -74,7 +74,7 @@ func (r *Rows) splitAtEnds() int {
 	for i, start := 0, first; ; i++ {
 		end := int(r.ends[i])
 		if data[end] == '\n' {
-			fields = append(fields, trimReturn(data[start:end]))
+			fields = append(fields, source.TrimReturn(data[start:end]))
 			r.splitter.fields, r.ends = fields, r.ends[i+1:]
 			return end + 1 - first
 		}
@@ -116,7 +116,7 @@ func allBlank(fields [][]byte) bool {
 }
 
 // Text returns the row as the file has it, less its line end.
-func (r *Rows) Text() []byte { return trimReturn(r.record[:len(r.record)-1]) }
+func (r *Rows) Text() []byte { return source.TrimReturn(r.record[:len(r.record)-1]) }
 
 // Reject marks the current row as bad. With Options.SkipBad it is counted; otherwise the scan
 // ends with this cause, the file and the line.

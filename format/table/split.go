@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"strings"
+
+	"github.com/circa/circa/format/source"
 )
 
 // Blanks, as a delimiter, stands for any run of spaces and tabs.
@@ -73,7 +75,7 @@ func (s *splitter) splitUnquoted(data []byte) int {
 			case '"':
 				return 0
 			case '\n':
-				fields = append(fields, trimReturn(data[start:at]))
+				fields = append(fields, source.TrimReturn(data[start:at]))
 				s.fields = fields
 				return at + 1
 			}
@@ -81,13 +83,6 @@ func (s *splitter) splitUnquoted(data []byte) int {
 		}
 	}
 	return 0
-}
-
-func trimReturn(line []byte) []byte {
-	if n := len(line); n > 0 && line[n-1] == '\r' {
-		return line[:n-1]
-	}
-	return line
 }
 
 func (s *splitter) splitQuoted(data []byte) int {
@@ -111,7 +106,7 @@ func (s *splitter) splitQuoted(data []byte) int {
 				end++
 			}
 			if field := data[start:end]; data[end] == '\n' {
-				s.fields = append(s.fields, trimReturn(field))
+				s.fields = append(s.fields, source.TrimReturn(field))
 			} else {
 				s.fields = append(s.fields, field)
 			}

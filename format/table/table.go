@@ -90,7 +90,7 @@ func Open(src *source.Source, options Options) (*Table, error) {
 	}
 	// Excel's own way to name the delimiter.
 	hint := 0
-	if line, _, _ := bytes.Cut(head, []byte{'\n'}); len(trimReturn(line)) == 5 && bytes.EqualFold(line[:4], []byte("sep=")) {
+	if line, _, _ := bytes.Cut(head, []byte{'\n'}); len(source.TrimReturn(line)) == 5 && bytes.EqualFold(line[:4], []byte("sep=")) {
 		if t.options.Delimiter == 0 {
 			t.options.Delimiter = line[4]
 		}

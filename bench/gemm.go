@@ -26,7 +26,7 @@ func gemmRace[T matrix.Float](b *bench, precision string) {
 	for range b.runs {
 		for range repeats {
 			start := time.Now()
-			matrix.Mul(c, a, a)
+			matrix.Gemm(1, a.AsIs(), a.AsIs(), 0, c)
 			ours = min(ours, time.Since(start).Seconds())
 		}
 		run := b.once(b.python("gemm.py", precision, strconv.Itoa(n), strconv.Itoa(repeats)))

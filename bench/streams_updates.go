@@ -89,7 +89,7 @@ func countMinUpdates(b *bench, keys keyLinesInMemory) {
 		b.check(err)
 		return func(key []byte) { b.check(ours.Add(key, 1)) }
 	}, func() func([]byte) {
-		peer, err = count.NewCountMinSketch(int8(ours.Shape().Rows), int32(ours.Shape().Columns), int64(ours.Seed()))
+		peer, err = count.NewCountMinSketch(int8(ours.Shape().Rows), int32(ours.Shape().Cols), int64(ours.Seed()))
 		b.check(err)
 		return func(key []byte) { b.check(peer.Update(key, 1)) }
 	})

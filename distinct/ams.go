@@ -33,40 +33,40 @@ type copies struct {
 func newCopies(p params, purpose string, count int) copies {
 	c := copies{params: p, hashes: make([]hashing.Polynomial, count), levels: make([]uint8, count)}
 	for i := range c.hashes {
-		c.hashes[i] = hashing.Pairwise(rng.New(p.seed, purpose, i))
+		c.hashes[i] = hashing.DrawPolynomial(rng.New(p.seed, purpose, i), 2)
 	}
 	return c
 }
 
 // Hashes returns the random choices: one function for each copy. A trace follows the first.
-func (c *copies) Hashes() []hashing.Polynomial { return slices.Clone(c.hashes) }
+func (s *copies) Hashes() []hashing.Polynomial { return slices.Clone(s.hashes) }
 
-// SetTrace replaces the function that sees the first copy's steps.
-func (c *copies) SetTrace(trace func(Step)) { c.trace = trace }
+// SetTrace has trace, unless it is nil, see each later step of the first copy.
+func (s *copies) SetTrace(trace func(Step)) { s.trace = trace }
 
 // Items returns how many keys were added, repeats included.
-func (c *copies) Items() int64 { return c.items }
+func (s *copies) Items() int64 { return s.items }
 
-func (c *copies) report(key []byte, x uint64, held int) {
-	if c.trace != nil {
-		hash := c.hashes[0].Hash(x)
-		c.trace(Step{Key: key, X: x, Hash: hash, Zeros: zeros(hash), Level: int(c.levels[0]), Held: held})
+func (s *copies) report(key []byte, x uint64, held int) {
+	if s.trace != nil {
+		hash := s.hashes[0].Hash(x)
+		s.trace(Step{Key: key, X: x, Hash: hash, Zeros: zeros(hash), Level: int(s.levels[0]), Held: held})
 	}
 }
 
-func (c *copies) merge(other *copies) error {
-	if err := c.fits(other.params); err != nil {
+func (s *copies) merge(other *copies) error {
+	if err := s.fits(other.params); err != nil {
 		return err
 	}
-	if err := sketch.Same("copies", len(c.levels), len(other.levels)); err != nil {
+	if err := sketch.Same("copies", len(s.levels), len(other.levels)); err != nil {
 		return err
 	}
-	if other.items > math.MaxInt64-c.items {
+	if other.items > math.MaxInt64-s.items {
 		return sketch.ErrOverflow
 	}
-	c.items += other.items
+	s.items += other.items
 	for i, level := range other.levels {
-		c.levels[i] = max(c.levels[i], level)
+		s.levels[i] = max(s.levels[i], level)
 	}
 	return nil
 }
@@ -98,32 +98,30 @@ func NewAMS(options Options) (*AMS, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := newAMS(params{rng.Seed(options.Seed), confidence}, count)
-	a.trace = options.Trace
-	return a, nil
+	return newAMS(params{rng.Seed(options.Seed), confidence}, count), nil
 }
 
 func newAMS(p params, count int) *AMS { return &AMS{newCopies(p, "distinct/ams", count)} }
 
 // Add adds a key.
-func (a *AMS) Add(key []byte) {
-	x := hashing.Element(hashing.Fingerprint(a.seed, key))
-	a.items++
-	for i := range a.hashes {
-		a.levels[i] = max(a.levels[i], uint8(zeros(a.hashes[i].Hash(x))))
+func (s *AMS) Add(key []byte) {
+	x := hashing.Element(hashing.Fingerprint(s.seed, key))
+	s.items++
+	for i := range s.hashes {
+		s.levels[i] = max(s.levels[i], uint8(zeros(s.hashes[i].Hash(x))))
 	}
-	a.report(key, x, 0)
+	s.report(key, x, 0)
 }
 
 // Merge adds the keys of another summary.
-func (a *AMS) Merge(other *AMS) error { return a.merge(&other.copies) }
+func (s *AMS) Merge(other *AMS) error { return s.merge(&other.copies) }
 
 // Estimate returns the number of different keys.
-func (a *AMS) Estimate() bound.Estimate {
-	if a.items == 0 {
+func (s *AMS) Estimate() bound.Estimate {
+	if s.items == 0 {
 		return bound.Exactly(0)
 	}
-	median := slices.Sorted(slices.Values(a.levels))[len(a.levels)/2]
+	median := slices.Sorted(slices.Values(s.levels))[len(s.levels)/2]
 	value := math.Ldexp(math.Sqrt2, int(median))
-	return sketch.Clip(bound.Probable(value, value/AMSFactor, value*AMSFactor, a.confidence), 1, float64(a.items))
+	return sketch.Clip(bound.Probable(value, value/AMSFactor, value*AMSFactor, s.confidence), 1, float64(s.items))
 }

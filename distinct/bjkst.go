@@ -55,9 +55,7 @@ func NewBJKST(options Options) (*BJKST, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := newBJKST(params{rng.Seed(options.Seed), confidence}, capacity, count)
-	b.trace = options.Trace
-	return b, nil
+	return newBJKST(params{rng.Seed(options.Seed), confidence}, capacity, count), nil
 }
 
 func newBJKST(p params, capacity, count int) *BJKST {
@@ -69,56 +67,56 @@ func newBJKST(p params, capacity, count int) *BJKST {
 }
 
 // Add adds a key.
-func (b *BJKST) Add(key []byte) {
-	x := hashing.Element(hashing.Fingerprint(b.seed, key))
-	b.items++
-	for i := range b.sets {
-		b.offer(i, x)
+func (s *BJKST) Add(key []byte) {
+	x := hashing.Element(hashing.Fingerprint(s.seed, key))
+	s.items++
+	for i := range s.sets {
+		s.offer(i, x)
 	}
-	b.report(key, x, len(b.sets[0]))
+	s.report(key, x, len(s.sets[0]))
 }
 
-func (b *BJKST) offer(i int, x uint64) {
-	if rho := uint8(zeros(b.hashes[i].Hash(x))); rho >= b.levels[i] {
-		b.sets[i][x] = rho
+func (s *BJKST) offer(i int, x uint64) {
+	if rho := uint8(zeros(s.hashes[i].Hash(x))); rho >= s.levels[i] {
+		s.sets[i][x] = rho
 	}
-	for len(b.sets[i]) >= b.capacity {
-		b.levels[i]++
-		b.dropBelowLevel(i)
+	for len(s.sets[i]) >= s.capacity {
+		s.levels[i]++
+		s.dropBelowLevel(i)
 	}
 }
 
-func (b *BJKST) dropBelowLevel(i int) {
-	maps.DeleteFunc(b.sets[i], func(_ uint64, rho uint8) bool { return rho < b.levels[i] })
+func (s *BJKST) dropBelowLevel(i int) {
+	maps.DeleteFunc(s.sets[i], func(_ uint64, rho uint8) bool { return rho < s.levels[i] })
 }
 
 // Merge adds the keys of another summary.
-func (b *BJKST) Merge(other *BJKST) error {
-	if err := sketch.Same("capacity", b.capacity, other.capacity); err != nil {
+func (s *BJKST) Merge(other *BJKST) error {
+	if err := sketch.Same("capacity", s.capacity, other.capacity); err != nil {
 		return err
 	}
-	if err := b.merge(&other.copies); err != nil {
+	if err := s.merge(&other.copies); err != nil {
 		return err
 	}
 	for i, set := range other.sets {
-		b.dropBelowLevel(i)
+		s.dropBelowLevel(i)
 		for x := range set {
-			b.offer(i, x)
+			s.offer(i, x)
 		}
 	}
 	return nil
 }
 
 // Estimate returns the number of different keys.
-func (b *BJKST) Estimate() bound.Estimate {
-	if b.levels[0] == 0 {
-		return bound.Exactly(float64(len(b.sets[0])))
+func (s *BJKST) Estimate() bound.Estimate {
+	if s.levels[0] == 0 {
+		return bound.Exactly(float64(len(s.sets[0])))
 	}
-	answers := make([]float64, len(b.sets))
-	for i, set := range b.sets {
-		answers[i] = math.Ldexp(float64(len(set)), int(b.levels[i]))
+	answers := make([]float64, len(s.sets))
+	for i, set := range s.sets {
+		answers[i] = math.Ldexp(float64(len(set)), int(s.levels[i]))
 	}
 	slices.Sort(answers)
-	eps := math.Sqrt(bjkstConstant / float64(b.capacity))
-	return sketch.Clip(bound.Relative(answers[len(answers)/2], eps, b.confidence), float64(b.capacity), float64(b.items))
+	eps := math.Sqrt(bjkstConstant / float64(s.capacity))
+	return sketch.Clip(bound.Relative(answers[len(answers)/2], eps, s.confidence), float64(s.capacity), float64(s.items))
 }

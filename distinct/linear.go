@@ -57,13 +57,16 @@ func NewLinear(options Options) (*Linear, error) {
 
 func newLinear(p params, buckets int) *Linear {
 	random := rng.New(p.seed, "distinct/linear")
-	return (&Linear{params: p, buckets: buckets, placeSalt: random.Uint64(), valueSalt: random.Uint64()}).Empty()
+	return (&Linear{params: p, buckets: buckets, placeSalt: random.Uint64(), valueSalt: random.Uint64()}).CloneEmpty()
 }
 
-// Empty returns an empty sketch with the same parameters. It is far cheaper than NewLinear.
-func (l *Linear) Empty() *Linear {
+// CloneEmpty returns an empty sketch with the same parameters. It is far cheaper than NewLinear.
+func (l *Linear) CloneEmpty() *Linear {
 	return &Linear{params: l.params, buckets: l.buckets, placeSalt: l.placeSalt, valueSalt: l.valueSalt, sparse: map[cell]uint64{}}
 }
+
+// Seed returns the seed that the sketch's fingerprints must be made with.
+func (l *Linear) Seed() uint64 { return l.seed }
 
 // Add changes a key's count by weight. It fails only if the weights' sizes add up past 2⁶³ − 1.
 func (l *Linear) Add(key []byte, weight int64) error {

@@ -23,7 +23,7 @@ func addRange(t testing.TB, l *Linear, from, to int, weight int64) *Linear {
 func TestLinearCountsWhatSurvives(t *testing.T) {
 	model := must(NewLinear(Options{}))
 	for _, survivors := range []int{0, 1, 5, 1000, 60000, 150000} {
-		l := addRange(t, addRange(t, model.Empty(), 0, survivors+20000, 3), survivors, survivors+20000, -3)
+		l := addRange(t, addRange(t, model.CloneEmpty(), 0, survivors+20000, 3), survivors, survivors+20000, -3)
 		e := l.Estimate()
 		if !e.Contains(float64(survivors)) || (survivors > 0 && spread(e) > DefaultLinearEps) || (survivors <= 5 && e.Width() != 0) {
 			t.Errorf("%d survivors: %v", survivors, e)
@@ -69,7 +69,7 @@ func TestOccupancyMomentsAndTailsMatchTheExactLaw(t *testing.T) {
 func TestLinearIsTheSameHoweverSplit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		model := newLinear(params{1, 0.99}, minLinearSize)
-		whole, parts := model.Empty(), [2]*Linear{model.Empty(), model.Empty()}
+		whole, parts := model.CloneEmpty(), [2]*Linear{model.CloneEmpty(), model.CloneEmpty()}
 		for range rapid.IntRange(0, 200).Draw(t, "updates") {
 			k, weight := key(rapid.IntRange(0, 300).Draw(t, "key")), rapid.Int64Range(-1<<40, 1<<40).Draw(t, "weight")
 			if err := errors.Join(whole.Add(k, weight), parts[rapid.IntRange(0, 1).Draw(t, "part")].Add(k, weight)); err != nil {
@@ -90,7 +90,7 @@ func TestLinearTakesEveryWeightThatFits(t *testing.T) {
 	l := must(NewLinear(Options{}))
 	// 2⁶¹ − 1 would vanish modulo the usual prime.
 	addRange(t, l, 0, 4, 1<<61-1)
-	if err := l.Add(key(9), 4); !errors.Is(err, sketch.ErrOverflow) || !errors.Is(l.Empty().Add(key(9), math.MinInt64), sketch.ErrOverflow) {
+	if err := l.Add(key(9), 4); !errors.Is(err, sketch.ErrOverflow) || !errors.Is(l.CloneEmpty().Add(key(9), math.MinInt64), sketch.ErrOverflow) {
 		t.Errorf("past 64 bits: %v", err)
 	}
 	if e := l.Estimate(); e.Low != 4 || e.High != 4 {
@@ -102,8 +102,8 @@ func TestLinearOverlapIntervalsHold(t *testing.T) {
 	overlaps := map[uint64]Overlap{}
 	for seed := range uint64(60) {
 		model := newLinear(params{seed + 1, 0.9}, 500)
-		a := addRange(t, addRange(t, model.Empty(), 0, 2200, 1), 2000, 2200, -1)
-		overlaps[seed+1] = must(a.Overlap(addRange(t, model.Empty(), 1200, 2200, -1), 0))
+		a := addRange(t, addRange(t, model.CloneEmpty(), 0, 2200, 1), 2000, 2200, -1)
+		overlaps[seed+1] = must(a.Overlap(addRange(t, model.CloneEmpty(), 1200, 2200, -1), 0))
 	}
 	requireOverlap(t, overlaps, 1200, 800, 200)
 }

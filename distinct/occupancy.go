@@ -33,18 +33,6 @@ func LinearSize(eps, confidence float64) (int, error) {
 	return int(size), nil
 }
 
-// LinearEps returns the relative error of a Linear sketch with so many buckets.
-func LinearEps(buckets int, confidence float64) (float64, error) {
-	confidence, err := bound.Confidence(confidence)
-	if err != nil {
-		return 0, err
-	}
-	if err := sketch.CheckSize(buckets, minLinearSize, MaxLinearSize, "buckets"); err != nil {
-		return 0, err
-	}
-	return linearEps(buckets, confidence), nil
-}
-
 // linearEps takes a deep level, where sampling adds most to the variance, at both ends of its range.
 func linearEps(buckets int, confidence float64) float64 {
 	at := func(share float64) float64 {

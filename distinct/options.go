@@ -20,11 +20,9 @@ type Options struct {
 	Confidence float64
 	// Seed picks the hash functions; only summaries with one seed can be combined. Zero means 9001.
 	Seed uint64
-	// Trace, if not nil, sees each step of the first copy of an AMS or BJKST summary.
-	Trace func(Step)
 }
 
-// Step is what one copy of a reference method did with one key.
+// Step is what one copy of an AMS or BJKST summary did with one key. Their SetTrace asks for these.
 type Step struct {
 	Key []byte
 	// X is the key's fingerprint, Hash is h(X), and Zeros is ρ(Hash), its trailing zero bits.
@@ -41,9 +39,6 @@ type params struct {
 	seed       uint64
 	confidence float64
 }
-
-// Seed returns the seed of the summary's hash functions, which its fingerprints must be made with.
-func (p params) Seed() uint64 { return p.seed }
 
 func (p params) fits(other params) error {
 	return cmp.Or(sketch.Same("seed", p.seed, other.seed), sketch.Same("confidence", p.confidence, other.confidence))

@@ -62,7 +62,7 @@ func (l *Linear) Overlap(b *Linear, confidence float64) (Overlap, error) {
 		return Overlap{}, err
 	}
 	// A cell holds a key of the union just when it is non-zero on either side.
-	either := l.Empty()
+	either := l.CloneEmpty()
 	for _, side := range []*Linear{l, b} {
 		if err := either.totals.Merge(side.totals); err != nil {
 			return Overlap{}, err

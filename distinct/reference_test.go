@@ -46,11 +46,10 @@ func TestAMS(t *testing.T)   { testReference(t, NewAMS, Options{Confidence: 0.7}
 func TestBJKST(t *testing.T) { testReference(t, NewBJKST, Options{Eps: 0.5}, 2000) }
 
 func TestTracesFollowTheTextbook(t *testing.T) {
-	var (
-		last  Step
-		trace = func(s Step) { last = s }
-	)
-	ams, bjkst := must(NewAMS(Options{Confidence: 0.5, Trace: trace})), must(NewBJKST(Options{Eps: 0.9, Trace: trace}))
+	var last Step
+	ams, bjkst := must(NewAMS(Options{Confidence: 0.5})), must(NewBJKST(Options{Eps: 0.9}))
+	ams.SetTrace(func(s Step) { last = s })
+	bjkst.SetTrace(func(s Step) { last = s })
 	amsHash, bjkstHash := ams.Hashes()[0], bjkst.Hashes()[0]
 	most, z, seen := 0, 0, []int{}
 	for i := range 1000 {

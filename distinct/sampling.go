@@ -27,18 +27,6 @@ func ThetaSize(eps, confidence float64) (int, error) {
 	return int(size), nil
 }
 
-// ThetaEps returns the relative error of a Theta sketch that keeps size hashes.
-func ThetaEps(size int, confidence float64) (float64, error) {
-	confidence, err := bound.Confidence(confidence)
-	if err != nil {
-		return 0, err
-	}
-	if err := sketch.CheckSize(size, minThetaSize, MaxThetaSize, "hashes"); err != nil {
-		return 0, err
-	}
-	return thetaEps(size, confidence), nil
-}
-
 // thetaEps takes a very long stream, on which the interval is widest.
 func thetaEps(size int, confidence float64) float64 {
 	return spread(population(size, fullTheta>>30, confidence))

@@ -95,10 +95,10 @@ func (l *Linear) UnmarshalBinary(data []byte) error {
 	})
 }
 
-func (c *copies) newWriter(kind string) *envelope.Writer {
-	w := c.params.newWriter(kind)
-	envelope.Put(w, c.items)
-	envelope.PutSlice(w, c.levels)
+func (s *copies) newWriter(kind string) *envelope.Writer {
+	w := s.params.newWriter(kind)
+	envelope.Put(w, s.items)
+	envelope.PutSlice(w, s.levels)
 	return w
 }
 
@@ -111,39 +111,39 @@ func getCopies(r *envelope.Reader) (items int64, levels []uint8) {
 }
 
 // MarshalBinary returns the summary as a saved file.
-func (a *AMS) MarshalBinary() ([]byte, error) { return a.newWriter(amsKind).Seal(), nil }
+func (s *AMS) MarshalBinary() ([]byte, error) { return s.newWriter(amsKind).Seal(), nil }
 
 // UnmarshalBinary replaces the summary with a saved one.
-func (a *AMS) UnmarshalBinary(data []byte) error {
-	return load(a, data, amsKind, func(r *envelope.Reader, p params) *AMS {
+func (s *AMS) UnmarshalBinary(data []byte) error {
+	return load(s, data, amsKind, func(r *envelope.Reader, p params) *AMS {
 		items, levels := getCopies(r)
-		a := newAMS(p, len(levels))
-		a.items, a.levels = items, levels
-		return a
+		s := newAMS(p, len(levels))
+		s.items, s.levels = items, levels
+		return s
 	})
 }
 
 // MarshalBinary returns the summary as a saved file.
-func (b *BJKST) MarshalBinary() ([]byte, error) {
-	w := b.newWriter(bjkstKind)
-	envelope.Put(w, uint32(b.capacity))
-	for _, set := range b.sets {
+func (s *BJKST) MarshalBinary() ([]byte, error) {
+	w := s.newWriter(bjkstKind)
+	envelope.Put(w, uint32(s.capacity))
+	for _, set := range s.sets {
 		envelope.PutSlice(w, slices.Sorted(maps.Keys(set)))
 	}
 	return w.Seal(), nil
 }
 
 // UnmarshalBinary replaces the summary with a saved one.
-func (b *BJKST) UnmarshalBinary(data []byte) error {
-	return load(b, data, bjkstKind, func(r *envelope.Reader, p params) *BJKST {
+func (s *BJKST) UnmarshalBinary(data []byte) error {
+	return load(s, data, bjkstKind, func(r *envelope.Reader, p params) *BJKST {
 		items, levels := getCopies(r)
-		b := newBJKST(p, sketch.GetSize(r, bjkstConstant, maxBJKSTCapacity), len(levels))
-		b.items, b.levels = items, levels
-		for i := range b.sets {
+		s := newBJKST(p, sketch.GetSize(r, bjkstConstant, maxBJKSTCapacity), len(levels))
+		s.items, s.levels = items, levels
+		for i := range s.sets {
 			for _, x := range envelope.GetSlice[uint64](r) {
-				b.offer(i, x)
+				s.offer(i, x)
 			}
 		}
-		return b
+		return s
 	})
 }

@@ -50,8 +50,11 @@ func NewTheta(options Options) (*Theta, error) {
 	return &Theta{params: params{rng.Seed(options.Seed), confidence}, size: size, theta: fullTheta}, nil
 }
 
-// Empty returns an empty sketch with the same parameters. It is far cheaper than NewTheta.
-func (t *Theta) Empty() *Theta { return &Theta{params: t.params, size: t.size, theta: fullTheta} }
+// CloneEmpty returns an empty sketch with the same parameters. It is far cheaper than NewTheta.
+func (t *Theta) CloneEmpty() *Theta { return &Theta{params: t.params, size: t.size, theta: fullTheta} }
+
+// Seed returns the seed that the sketch's fingerprints must be made with.
+func (t *Theta) Seed() uint64 { return t.seed }
 
 // Add adds a key.
 func (t *Theta) Add(key []byte) {

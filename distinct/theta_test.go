@@ -71,7 +71,7 @@ func TestStagedKeysOfEveryLengthAreTheSameKeys(t *testing.T) {
 		staged.Add(k)
 		direct.AddFingerprint(hashing.Fingerprint(direct.Seed(), k))
 	}
-	merged := direct.Empty()
+	merged := direct.CloneEmpty()
 	check(t, merged.Merge(staged))
 	if staged.staged == nil || saved(merged) != saved(direct) || saved(staged) != saved(direct) {
 		t.Error("staging changed the sketch, or never began")
@@ -130,11 +130,11 @@ func TestSamplingIntervalCoversTheExactBinomialOneClosely(t *testing.T) {
 func TestSizesAndErrorsAreInverses(t *testing.T) {
 	for name, plan := range map[string]struct {
 		size func(eps, confidence float64) (int, error)
-		eps  func(size int, confidence float64) (float64, error)
-	}{"theta": {ThetaSize, ThetaEps}, "linear": {LinearSize, LinearEps}} {
+		eps  func(size int, confidence float64) float64
+	}{"theta": {ThetaSize, thetaEps}, "linear": {LinearSize, linearEps}} {
 		for _, eps := range []float64{0.005, 0.01, 0.2} {
 			size := must(plan.size(eps, 0.99))
-			if got := must(plan.eps(size, 0.99)); got > eps || got < 0.98*eps {
+			if got := plan.eps(size, 0.99); got > eps || got < 0.98*eps {
 				t.Errorf("%s: size %d for eps %v gives %v", name, size, eps, got)
 			}
 		}
@@ -144,7 +144,7 @@ func TestSizesAndErrorsAreInverses(t *testing.T) {
 			}
 		}
 	}
-	if eps := must(ThetaEps(65536, 0.99)); eps <= 0.01 || eps > 0.0103 {
+	if eps := thetaEps(65536, 0.99); eps <= 0.01 || eps > 0.0103 {
 		t.Errorf("65,536 hashes should just miss 1%%, and give %v", eps)
 	}
 }

@@ -43,19 +43,6 @@ func countMinShape(eps, confidence, queries float64) (Shape, error) {
 	return Shape{int(rows), int(columns)}, nil
 }
 
-// CountMinEps returns the error, as a share of F₁, of the best Count-Min sketch that has at most
-// so many counters.
-func CountMinEps(counters int, confidence float64) (float64, error) {
-	least, err := CountMinSize(0.5, confidence)
-	if err != nil {
-		return 0, err
-	}
-	if err := sketch.CheckSize(counters, least.Counters(), MaxCounters, "counters"); err != nil {
-		return 0, err
-	}
-	return math.E / float64(counters/least.Rows), nil
-}
-
 // NewCountMin returns an empty sketch.
 func NewCountMin(options Options) (*CountMin, error) {
 	eps, confidence, err := sketch.Accuracy(options.Eps, DefaultCountEps, options.Confidence)
@@ -70,66 +57,64 @@ func NewCountMin(options Options) (*CountMin, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := newCountMin(eps, t)
-	c.trace = options.Trace
-	return c, nil
+	return newCountMin(eps, t), nil
 }
 
 func newCountMin(eps float64, t table) *CountMin {
 	c := &CountMin{table: t, eps: eps, hashes: make([]hashing.Universal, t.shape.Rows), staged: sketch.Stage{Seed: t.seed}}
 	for i := range c.hashes {
-		c.hashes[i] = hashing.DrawUniversal(rng.New(t.seed, "frequency/count-min", i), uint64(t.shape.Columns))
+		c.hashes[i] = hashing.DrawUniversal(rng.New(t.seed, "frequency/count-min", i), uint64(t.shape.Cols))
 	}
 	return c
 }
 
 // Hashes returns the random choices: one function for each row.
-func (c *CountMin) Hashes() []hashing.Universal { return slices.Clone(c.hashes) }
+func (s *CountMin) Hashes() []hashing.Universal { return slices.Clone(s.hashes) }
 
 // Add changes a key's count by weight.
-func (c *CountMin) Add(key []byte, weight int64) error {
-	if err := c.totals.Add(weight); err != nil {
+func (s *CountMin) Add(key []byte, weight int64) error {
+	if err := s.totals.Add(weight); err != nil {
 		return err
 	}
-	c.stagedWeights[c.staged.Len()] = weight
-	if c.staged.Add(key) {
-		c.flush()
+	s.stagedWeights[s.staged.Len()] = weight
+	if s.staged.Add(key) {
+		s.flush()
 	}
-	if c.trace != nil {
-		c.report(Step{Key: slices.Clone(key), Weight: weight, X: hashing.Element(hashing.Fingerprint(c.seed, key))})
+	if s.trace != nil {
+		s.report(Step{Key: slices.Clone(key), Weight: weight, X: hashing.Element(hashing.Fingerprint(s.seed, key))})
 	}
 	return nil
 }
 
 // flush must come before any reading of the counters.
-func (c *CountMin) flush() {
-	keys := c.staged.Drain()
+func (s *CountMin) flush() {
+	keys := s.staged.Drain()
 	for i, fingerprint := range keys {
 		keys[i] = hashing.Element(fingerprint)
 	}
-	c.addBlock(keys, c.stagedWeights[:])
+	s.addBlock(keys, s.stagedWeights[:])
 }
 
-func (c *CountMin) report(step Step) {
-	c.flush()
-	for i := range c.hashes {
-		column := int(c.hashes[i].Hash(step.X))
-		step.Columns, step.Counters = append(step.Columns, column), append(step.Counters, c.row(i)[column])
+func (s *CountMin) report(step Step) {
+	s.flush()
+	for i := range s.hashes {
+		column := int(s.hashes[i].Hash(step.X))
+		step.Columns, step.Counters = append(step.Columns, column), append(step.Counters, s.row(i)[column])
 	}
-	c.trace(step)
+	s.trace(step)
 }
 
 // AddFingerprints is a faster Add for many keys, each given as its hashing.Fingerprint under the
 // sketch's Seed. Nil weights are all 1.
-func (c *CountMin) AddFingerprints(fingerprints []uint64, weights []int64) error {
-	return c.addInBlocks(&c.scratch, fingerprints, weights, c.addBlock)
+func (s *CountMin) AddFingerprints(fingerprints []uint64, weights []int64) error {
+	return s.addInBlocks(&s.scratch, fingerprints, weights, s.addBlock)
 }
 
-func (c *CountMin) addBlock(keys []uint64, weights []int64) {
-	columns := c.scratch.hashes[:len(keys)]
-	for i := range c.hashes {
-		c.hashes[i].HashAll(columns, keys)
-		row := c.row(i)
+func (s *CountMin) addBlock(keys []uint64, weights []int64) {
+	columns := s.scratch.hashes[:len(keys)]
+	for i := range s.hashes {
+		s.hashes[i].HashAll(columns, keys)
+		row := s.row(i)
 		for j, column := range columns {
 			row[column] += sketch.Weight(weights, j)
 		}
@@ -137,47 +122,47 @@ func (c *CountMin) addBlock(keys []uint64, weights []int64) {
 }
 
 // Merge adds the updates of another sketch.
-func (c *CountMin) Merge(other *CountMin) error {
-	if err := sketch.Same("eps", c.eps, other.eps); err != nil {
+func (s *CountMin) Merge(other *CountMin) error {
+	if err := sketch.Same("eps", s.eps, other.eps); err != nil {
 		return err
 	}
 	other.flush()
-	return c.merge(&other.table)
+	return s.merge(&other.table)
 }
 
 // Count returns a key's net count. The confidence is for a key chosen without looking at the sketch.
-func (c *CountMin) Count(key []byte) (bound.Estimate, error) {
-	if err := c.checkCounters(); err != nil {
+func (s *CountMin) Count(key []byte) (bound.Estimate, error) {
+	if err := s.checkCounters(); err != nil {
 		return bound.Estimate{}, err
 	}
-	most := c.most(key)
-	if most == 0 && c.totals.Deleted == 0 {
+	most := s.most(key)
+	if most == 0 && s.totals.Deleted == 0 {
 		return bound.Exactly(0), nil
 	}
-	return sketch.Likely(most, max(most-c.slack(), 0), most, c.confidence), nil
+	return sketch.Likely(most, max(most-s.slack(), 0), most, s.confidence), nil
 }
 
 // checkCounters prepares for queries.
-func (c *CountMin) checkCounters() error {
-	c.flush()
-	if c.totals.Deleted > 0 && c.checkedAt != c.totals.Items {
-		if slices.Min(c.counters) < 0 {
+func (s *CountMin) checkCounters() error {
+	s.flush()
+	if s.totals.Deleted > 0 && s.checkedAt != s.totals.Items {
+		if slices.Min(s.counters) < 0 {
 			return ErrNegativeCount
 		}
-		c.checkedAt = c.totals.Items
+		s.checkedAt = s.totals.Items
 	}
 	return nil
 }
 
-func (c *CountMin) most(key []byte) int64 {
-	x, least := hashing.Element(hashing.Fingerprint(c.seed, key)), int64(math.MaxInt64)
-	for i := range c.hashes {
-		least = min(least, c.row(i)[c.hashes[i].Hash(x)])
+func (s *CountMin) most(key []byte) int64 {
+	x, least := hashing.Element(hashing.Fingerprint(s.seed, key)), int64(math.MaxInt64)
+	for i := range s.hashes {
+		least = min(least, s.row(i)[s.hashes[i].Hash(x)])
 	}
 	return least
 }
 
 // slack is ⌊εF₁⌋, since counts are whole numbers.
-func (c *CountMin) slack() int64 {
-	return int64(c.eps * float64(c.totals.Net()))
+func (s *CountMin) slack() int64 {
+	return int64(s.eps * float64(s.totals.Net()))
 }

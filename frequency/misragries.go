@@ -51,8 +51,8 @@ func newMisraGries(seed uint64, capacity int) *MisraGries {
 	return &MisraGries{seed: seed, capacity: capacity, slots: make([]uint64, 16)}
 }
 
-// Empty returns an empty summary with the same parameters.
-func (m *MisraGries) Empty() *MisraGries { return newMisraGries(m.seed, m.capacity) }
+// CloneEmpty returns an empty summary with the same parameters.
+func (m *MisraGries) CloneEmpty() *MisraGries { return newMisraGries(m.seed, m.capacity) }
 
 // Seed returns the seed that the summary's fingerprints must be made with.
 func (m *MisraGries) Seed() uint64 { return m.seed }

@@ -52,9 +52,7 @@ func NewSecondMoment(options Options) (*SecondMoment, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := newSecondMoment(method, t)
-	s.trace = options.Trace
-	return s, nil
+	return newSecondMoment(method, t), nil
 }
 
 func (m Method) defaultEps() float64 {
@@ -81,7 +79,7 @@ func newSecondMoment(method Method, t table) *SecondMoment {
 		s.hashes = make([]hashing.Polynomial, len(t.counters))
 	}
 	for i := range s.hashes {
-		s.hashes[i] = hashing.KWise(rng.New(t.seed, "frequency/"+string(method), i), 4)
+		s.hashes[i] = hashing.DrawPolynomial(rng.New(t.seed, "frequency/"+string(method), i), 4)
 	}
 	return s
 }
@@ -102,7 +100,7 @@ func (s *SecondMoment) place(i int, hash uint64) int {
 	if s.method == AMS {
 		return i
 	}
-	return i*s.shape.Columns + column(hash, s.shape.Columns)
+	return i*s.shape.Cols + column(hash, s.shape.Cols)
 }
 
 // Add changes a key's count by weight.
@@ -161,7 +159,7 @@ func (s *SecondMoment) median(b *SecondMoment, term func(x, y int64) float64) fl
 			estimates[i] += term(counter, other[j])
 		}
 		if s.method == AMS {
-			estimates[i] /= float64(s.shape.Columns)
+			estimates[i] /= float64(s.shape.Cols)
 		}
 	}
 	slices.Sort(estimates)

@@ -48,10 +48,10 @@ func TestMomentShapesKeepChebyshevsBound(t *testing.T) {
 			failure := func(columns int) float64 {
 				return bound.MedianFailure(shape.Rows, bound.Chebyshev(2/float64(columns), 0.1), 0)
 			}
-			if failure(shape.Columns) > 1-confidence || failure(shape.Columns-2) <= 1-confidence {
+			if failure(shape.Cols) > 1-confidence || failure(shape.Cols-2) <= 1-confidence {
 				t.Errorf("%s at %v: %v is not the least shape", method, confidence, shape)
 			}
-			if eps := must(SecondMomentEps(method, shape.Counters(), confidence)); eps > 0.1 || eps < 0.099 {
+			if eps := shape.momentEps(confidence); eps > 0.1 || eps < 0.099 {
 				t.Errorf("%s at %v: %v gives eps %v", method, confidence, shape, eps)
 			}
 		}
@@ -63,21 +63,23 @@ func TestExactlyNeedsACounterForEachKey(t *testing.T) {
 	add(t, "x", 3, a, b)
 	add(t, "y", 2, a, b, b)
 	add(t, "z", 1, b)
-	if got, ok := a.Exactly(b, 3); !ok || got != (Comparison{bound.Exactly(17), bound.Exactly(math.Sqrt(5)), bound.Exactly(2)}) {
+	if got, ok := a.CompareExactly(b, 3); !ok || got != (Comparison{bound.Exactly(17), bound.Exactly(math.Sqrt(5)), bound.Exactly(2)}) {
 		t.Errorf("got %v, %v", got, ok)
 	}
 	for i := range 3000 {
 		add(t, strconv.Itoa(i), 1, a)
 	}
-	if got, ok := a.Exactly(b, 3003); ok {
+	if got, ok := a.CompareExactly(b, 3003); ok {
 		t.Errorf("3,003 keys in 20,000 counters gave %v", got)
 	}
 }
 
 func TestTracesShowTheCounters(t *testing.T) {
 	var last Step
-	options := Options{Eps: 0.5, Method: AMS, Trace: func(s Step) { last = s }}
+	options := Options{Eps: 0.5, Method: AMS}
 	tug, sketch := must(NewSecondMoment(options)), must(NewCountMin(options))
+	tug.SetTrace(func(s Step) { last = s })
+	sketch.SetTrace(func(s Step) { last = s })
 	y, table := int64(0), map[[2]uint64]int64{}
 	for i := range int64(50) {
 		add(t, strconv.Itoa(int(i%9)), i, tug)
@@ -100,7 +102,7 @@ func TestASumPastFloatPrecisionIsNotCalledExact(t *testing.T) {
 	if err := s.Add([]byte("a"), count); err != nil {
 		t.Fatal(err)
 	}
-	got, ok := s.Exactly(s, 1)
+	got, ok := s.CompareExactly(s, 1)
 	if e := got.Join; !ok || e.Basis != bound.Proof || uint64(e.Low) > count*count || uint64(e.High) < count*count {
 		t.Errorf("got %v for %d", e, uint64(count*count))
 	}

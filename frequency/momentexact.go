@@ -13,10 +13,10 @@ type Comparison struct {
 	Changed bound.Estimate
 }
 
-// Exactly compares two streams without error, given the exact number of different keys that occur
+// CompareExactly compares two streams without error, given the exact number of different keys that occur
 // in either. It succeeds when some row has that many counters in use, since each then holds one key:
 // usually up to about √columns keys. Comparing a sketch with itself gives F₂ as the Join.
-func (s *SecondMoment) Exactly(b *SecondMoment, keys int) (Comparison, bool) {
+func (s *SecondMoment) CompareExactly(b *SecondMoment, keys int) (Comparison, bool) {
 	if s.method != Buckets || s.fits(b) != nil {
 		return Comparison{}, false
 	}

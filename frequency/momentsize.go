@@ -31,7 +31,7 @@ func rowFailure(rows int, confidence float64) float64 {
 
 // momentEps is Chebyshev's inequality, 2/(columns·ε²) ≤ failure, solved for ε.
 func (s Shape) momentEps(confidence float64) float64 {
-	return math.Sqrt(2 / (float64(s.Columns) * rowFailure(s.Rows, confidence)))
+	return math.Sqrt(2 / (float64(s.Cols) * rowFailure(s.Rows, confidence)))
 }
 
 // momentRows returns a method's rows, and the counters that it then needs, times ε².
@@ -65,21 +65,4 @@ func SecondMomentSize(method Method, eps, confidence float64) (Shape, error) {
 		return Shape{}, sketch.TooFine(eps, confidence, limit, "counters")
 	}
 	return Shape{rows, int(columns)}, nil
-}
-
-// SecondMomentEps returns the relative error of F₂ from a sketch with at most so many counters.
-func SecondMomentEps(method Method, counters int, confidence float64) (float64, error) {
-	method = cmp.Or(method, Buckets)
-	limit, err := method.maxCounters()
-	if err != nil {
-		return 0, err
-	}
-	if confidence, err = bound.Confidence(confidence); err != nil {
-		return 0, err
-	}
-	rows, cost := momentRows(method, confidence)
-	if err := sketch.CheckSize(counters, int(cost)+rows+1, limit, "counters"); err != nil {
-		return 0, err
-	}
-	return Shape{rows, counters / rows}.momentEps(confidence), nil
 }

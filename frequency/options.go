@@ -26,12 +26,10 @@ type Options struct {
 	Seed uint64
 	// Method is how a SecondMoment works. The default is Buckets.
 	Method Method
-	// Trace, if not nil, sees each step of Add in a CountMin or a SecondMoment.
-	Trace func(Step)
 }
 
 // Step is what one update did to every row of a CountMin, or to the first copy of a SecondMoment.
-// Its slices are valid only during the call.
+// Their SetTrace asks for these.
 type Step struct {
 	Key    []byte
 	Weight int64

@@ -63,7 +63,7 @@ func extend(hash uint64, next byte) uint64 { return hashing.Mix(hash + uint64(ne
 
 // prefixCounters returns the two counters of a prefix.
 func (p *PrefixSketch) prefixCounters(hash uint64) (first, second *int64) {
-	columns := uint64(p.prefixes.shape.Columns)
+	columns := uint64(p.prefixes.shape.Cols)
 	return &p.prefixes.counters[hash&(columns-1)], &p.prefixes.counters[columns+hash>>32&(columns-1)]
 }
 

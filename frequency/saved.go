@@ -23,13 +23,13 @@ const (
 	maxRows = 255
 )
 
-func (t *table) put(w *envelope.Writer) {
-	envelope.Put(w, t.seed)
-	envelope.Put(w, t.confidence)
-	envelope.Put(w, uint32(t.shape.Rows))
-	envelope.Put(w, uint32(t.shape.Columns))
-	t.totals.Put(w)
-	sketch.PutCounters(w, t.counters)
+func (s *table) put(w *envelope.Writer) {
+	envelope.Put(w, s.seed)
+	envelope.Put(w, s.confidence)
+	envelope.Put(w, uint32(s.shape.Rows))
+	envelope.Put(w, uint32(s.shape.Cols))
+	s.totals.Put(w)
+	sketch.PutCounters(w, s.counters)
 }
 
 // getTable reads a table of at most so many counters. Damage is left for the reader's Close.
@@ -44,10 +44,10 @@ func getTable(r *envelope.Reader, most int) (table, error) {
 	return t, nil
 }
 
-func (c *CountMin) put(w *envelope.Writer) {
-	c.flush()
-	envelope.Put(w, c.eps)
-	c.table.put(w)
+func (s *CountMin) put(w *envelope.Writer) {
+	s.flush()
+	envelope.Put(w, s.eps)
+	s.table.put(w)
 }
 
 func getCountMin(r *envelope.Reader) (*CountMin, error) {
@@ -56,26 +56,26 @@ func getCountMin(r *envelope.Reader) (*CountMin, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Check(eps > 0 && eps < 1 && math.E/eps <= float64(t.shape.Columns), "it has too few columns for its eps")
+	r.Check(eps > 0 && eps < 1 && math.E/eps <= float64(t.shape.Cols), "it has too few columns for its eps")
 	return newCountMin(eps, t), nil
 }
 
 // MarshalBinary returns the sketch as a saved file.
-func (c *CountMin) MarshalBinary() ([]byte, error) {
+func (s *CountMin) MarshalBinary() ([]byte, error) {
 	w := envelope.NewWriter(countMinKind, formatVersion)
-	c.put(w)
+	s.put(w)
 	return w.Seal(), nil
 }
 
 // UnmarshalBinary replaces the sketch with a saved one.
-func (c *CountMin) UnmarshalBinary(data []byte) error {
+func (s *CountMin) UnmarshalBinary(data []byte) error {
 	r, err := envelope.Open(data, countMinKind, formatVersion)
 	if err != nil {
 		return err
 	}
 	loaded, err := getCountMin(r)
 	if err = cmp.Or(err, r.Close()); err == nil {
-		*c = *loaded
+		*s = *loaded
 	}
 	return err
 }
@@ -125,7 +125,7 @@ func (p *PrefixSketch) UnmarshalBinary(data []byte) error {
 		return err
 	}
 	prefixes, err := getTable(r, MaxCounters)
-	r.Check(prefixes.shape.Rows == 2 && bits.OnesCount(uint(prefixes.shape.Columns)) == 1, "its table of prefixes has the wrong shape")
+	r.Check(prefixes.shape.Rows == 2 && bits.OnesCount(uint(prefixes.shape.Cols)) == 1, "its table of prefixes has the wrong shape")
 	if err = cmp.Or(err, r.Close()); err == nil {
 		*p = *newPrefixSketch(whole, prefixes)
 	}

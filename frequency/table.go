@@ -10,11 +10,11 @@ import (
 
 // Shape is the size of a table of counters, 8 bytes each.
 type Shape struct {
-	Rows, Columns int
+	Rows, Cols int
 }
 
-// Counters returns Rows × Columns.
-func (s Shape) Counters() int { return s.Rows * s.Columns }
+// Counters returns Rows × Cols.
+func (s Shape) Counters() int { return s.Rows * s.Cols }
 
 // table is the state of a linear sketch.
 type table struct {
@@ -34,39 +34,39 @@ func newTable(seed uint64, confidence float64, shape Shape) (table, error) {
 }
 
 // Seed returns the seed of the hash functions, which the summary's fingerprints must be made with.
-func (t *table) Seed() uint64 { return t.seed }
+func (s *table) Seed() uint64 { return s.seed }
 
 // Shape returns the size of the table of counters.
-func (t *table) Shape() Shape { return t.shape }
+func (s *table) Shape() Shape { return s.shape }
 
 // Items returns the number of updates.
-func (t *table) Items() int64 { return t.totals.Items }
+func (s *table) Items() int64 { return s.totals.Items }
 
 // Total returns the sum of the weights, which is F₁ if no count is negative.
-func (t *table) Total() int64 { return t.totals.Net() }
+func (s *table) Total() int64 { return s.totals.Net() }
 
 // Deleted returns the size of the sum of the negative weights.
-func (t *table) Deleted() int64 { return t.totals.Deleted }
+func (s *table) Deleted() int64 { return s.totals.Deleted }
 
-// SetTrace replaces the function that sees the steps of Add.
-func (t *table) SetTrace(trace func(Step)) { t.trace = trace }
+// SetTrace has trace, unless it is nil, see the step of each later Add.
+func (s *table) SetTrace(trace func(Step)) { s.trace = trace }
 
-func (t *table) row(i int) []int64 { return t.counters[i*t.shape.Columns:][:t.shape.Columns] }
+func (s *table) row(i int) []int64 { return s.counters[i*s.shape.Cols:][:s.shape.Cols] }
 
-func (t *table) fits(other *table) error {
-	return cmp.Or(sketch.Same("seed", t.seed, other.seed), sketch.Same("confidence", t.confidence, other.confidence),
-		sketch.Same("rows", t.shape.Rows, other.shape.Rows), sketch.Same("columns", t.shape.Columns, other.shape.Columns))
+func (s *table) fits(other *table) error {
+	return cmp.Or(sketch.Same("seed", s.seed, other.seed), sketch.Same("confidence", s.confidence, other.confidence),
+		sketch.Same("rows", s.shape.Rows, other.shape.Rows), sketch.Same("columns", s.shape.Cols, other.shape.Cols))
 }
 
-func (t *table) merge(other *table) error {
-	if err := t.fits(other); err != nil {
+func (s *table) merge(other *table) error {
+	if err := s.fits(other); err != nil {
 		return err
 	}
-	if err := t.totals.Merge(other.totals); err != nil {
+	if err := s.totals.Merge(other.totals); err != nil {
 		return err
 	}
 	for i, counter := range other.counters {
-		t.counters[i] += counter
+		s.counters[i] += counter
 	}
 	return nil
 }
@@ -80,8 +80,8 @@ type block struct {
 }
 
 // addInBlocks counts the updates, and hands them to add as 61-bit keys, with nil weights for all 1.
-func (t *table) addInBlocks(scratch *block, fingerprints []uint64, weights []int64, add func(keys []uint64, weights []int64)) error {
-	if err := t.totals.AddAll(len(fingerprints), weights); err != nil {
+func (s *table) addInBlocks(scratch *block, fingerprints []uint64, weights []int64, add func(keys []uint64, weights []int64)) error {
+	if err := s.totals.AddAll(len(fingerprints), weights); err != nil {
 		return err
 	}
 	for start := 0; start < len(fingerprints); start += blockSize {

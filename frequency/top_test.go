@@ -21,7 +21,7 @@ func TestMisraGriesBoundsAreTrueAfterAnyMerging(t *testing.T) {
 		capacity, truth := rapid.IntRange(1, 30).Draw(t, "capacity"), counts{}
 		merged := newMisraGries(1, capacity)
 		for range rapid.IntRange(1, 4).Draw(t, "parts") {
-			part, loaded := merged.Empty(), merged.Empty()
+			part, loaded := merged.CloneEmpty(), merged.CloneEmpty()
 			for range rapid.IntRange(0, 150).Draw(t, "updates") {
 				add(t, spelt(rapid.IntRange(0, 200).Draw(t, "key")), rapid.Int64Range(0, 50).Draw(t, "weight"), part, truth)
 			}

@@ -16,8 +16,8 @@ func ExampleNewUniversal() {
 	// Output: ((3·x + 4) mod 17) mod 6 at 8 is 5
 }
 
-func ExampleKWise() {
-	h := hashing.KWise(rand.NewPCG(1, 2), 4)
+func ExampleDrawPolynomial() {
+	h := hashing.DrawPolynomial(rand.NewPCG(1, 2), 4)
 	x := hashing.Fingerprint(9001, []byte("apple"))
 	fmt.Println(h.Hash(x) < hashing.Prime)
 	// Output: true

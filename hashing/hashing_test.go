@@ -96,7 +96,7 @@ func TestKeysAPrimeApartRarelyCollide(t *testing.T) {
 	if collisions != 1 {
 		t.Errorf("3 and 3 + p collide at %d folding points of %d, want 1", collisions, prime)
 	}
-	drawn := Pairwise(rng.New(1, "test"))
+	drawn := DrawPolynomial(rng.New(1, "test"), 2)
 	if drawn.Hash(3) == drawn.Hash(3+Prime) {
 		t.Error("3 and 3 + Prime collide")
 	}
@@ -142,7 +142,7 @@ func TestBadMembersAreRefused(t *testing.T) {
 }
 
 func TestGoldenSeededFunctions(t *testing.T) {
-	polynomial, universal := KWise(rng.New(9001, "test"), 4), DrawUniversal(rng.New(9001, "test"), 1_000_003)
+	polynomial, universal := DrawPolynomial(rng.New(9001, "test"), 4), DrawUniversal(rng.New(9001, "test"), 1_000_003)
 	got := [...]uint64{FingerprintInt(9001, 0) >> 1, Mix(0x9e3779b97f4a7c15), polynomial.Hash(1 << 63), universal.Hash(12345)}
 	// The first is in DataSketches' sketch of {0}; the second is SplitMix64's first output from seed 0.
 	want := [...]uint64{0x204480c8ee616be5, 0xe220a8397b1dcdaf, 0x1bc0ba090fcc446f, 0xdd99e}

@@ -15,18 +15,15 @@ type Polynomial struct {
 	coefficients []uint64
 }
 
-// KWise draws a function whose values at any k keys are independent and uniform in [0, Prime).
-// A k below 1 counts as 1.
-func KWise(random rand.Source, k int) Polynomial {
+// DrawPolynomial draws a function whose values at any k keys are independent and uniform in [0, Prime).
+// Its degree is k − 1, so k = 2 gives (ax + b) mod Prime. A k below 1 counts as 1.
+func DrawPolynomial(random rand.Source, k int) Polynomial {
 	coefficients := make([]uint64, max(k, 1))
 	for i := range coefficients {
 		coefficients[i] = uniform(random, 0)
 	}
 	return Polynomial{field{Prime, uniform(random, 0)}, coefficients}
 }
-
-// Pairwise draws (ax + b) mod Prime, whose values at any two keys are independent and uniform.
-func Pairwise(random rand.Source) Polynomial { return KWise(random, 2) }
 
 // NewPolynomial returns the member with the given coefficients, that of the highest power first.
 // fold is the point at which the digits of a key of prime or more are combined.
@@ -50,7 +47,7 @@ func (p *Polynomial) Hash(key uint64) uint64 {
 	return value
 }
 
-// HashAll sets values[i] to Hash(keys[i]). It has a fast path for KWise(4), which F₂ sketches use.
+// HashAll sets values[i] to Hash(keys[i]). It has a fast path for k = 4, which F₂ sketches use.
 func (p *Polynomial) HashAll(values, keys []uint64) {
 	values = values[:len(keys)]
 	done := 0

@@ -17,7 +17,7 @@ func (m Sparse[T]) Operator() Operator { return sparseOperator[T]{m} }
 type denseOperator[T Float] struct{ m Dense[T] }
 
 func (o denseOperator[T]) Size() int                   { return o.m.Rows }
-func (o denseOperator[T]) Apply(dst, x Dense[float64]) { Mul(dst, o.m, x) }
+func (o denseOperator[T]) Apply(dst, x Dense[float64]) { Gemm(1, o.m.AsIs(), x.AsIs(), 0, dst) }
 
 type sparseOperator[T Float] struct{ m Sparse[T] }
 

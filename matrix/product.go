@@ -20,9 +20,6 @@ func (m Dense[T]) Less(shift []float64) Factor[T] {
 // T returns the transpose of f.
 func (f Factor[T]) T() Factor[T] { return Factor[T]{f.operand.T()} }
 
-// Mul sets dst to a·b.
-func Mul[T, A, B Float](dst Dense[T], a Dense[A], b Dense[B]) { Gemm(1, a.AsIs(), b.AsIs(), 0, dst) }
-
 // Product returns a·b in a new matrix.
 func Product[T Float](a, b Factor[T]) Dense[T] {
 	rows, _ := a.operand.Dims()

@@ -47,7 +47,7 @@ func BJKST(goal Goal) (Plan, error) {
 }
 
 func counters(shape frequency.Shape, err error) (int64, string, error) {
-	return wordSize * int64(shape.Counters()), fmt.Sprintf("%d rows of %d counters", shape.Rows, shape.Columns), err
+	return wordSize * int64(shape.Counters()), fmt.Sprintf("%d rows of %d counters", shape.Rows, shape.Cols), err
 }
 
 // CountMin plans counts of keys, each at most Eps times the stream's total too high.

@@ -71,7 +71,7 @@ func Tradeoff(ctx context.Context, data matrix.Matrix, options TradeoffOptions) 
 		if fit, err = svd.Decompose(ctx, data, svd.Options{K: c.K, Center: true, Seed: options.Seed}); err != nil {
 			return nil, err
 		}
-		return fit.Model.Transform(data)
+		return fit.Model.Transform(ctx, data)
 	})
 	if err != nil {
 		return Comparison{}, err

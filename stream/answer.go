@@ -59,13 +59,13 @@ type Column struct {
 func (s *Summary) Answer(options Options) (result Result, err error) {
 	result = Result{Summary: s, Tally: s.tally}
 	switch s.parameters.Command {
-	case TopCommand:
+	case CommandTop:
 		err = s.top(&result, cmp.Or(options.K, DefaultTopK))
-	case CountCommand:
+	case CommandCount:
 		err = s.count(&result, options.Queries)
-	case MomentsCommand:
+	case CommandMoments:
 		s.moments(&result)
-	case ProfileCommand:
+	case CommandProfile:
 		result.Columns = s.columns(cmp.Or(options.K, DefaultProfileK))
 	default:
 		if s.parameters.Grouped {
@@ -94,7 +94,7 @@ func (s *Summary) groups() []Group {
 	})
 }
 
-func listGroups[S mergeable[S]](g *groups[S], count func(S) (int64, bound.Estimate)) []Group {
+func listGroups[S groupable[S]](g *groups[S], count func(S) (int64, bound.Estimate)) []Group {
 	list := make([]Group, len(g.members))
 	parallel.Ranges(len(list), 16, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
@@ -160,7 +160,7 @@ func (s *Summary) moments(result *Result) {
 	second := find[*frequency.SecondMoment](s)
 	result.Distinct, result.F1, result.F2 = s.distinct(), second.FirstMoment(), second.Estimate()
 	if result.Distinct.Basis == bound.Exact {
-		if exact, ok := second.Exactly(second, int(result.Distinct.Value)); ok {
+		if exact, ok := second.CompareExactly(second, int(result.Distinct.Value)); ok {
 			result.F2 = exact.Join
 		}
 	}

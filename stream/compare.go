@@ -31,7 +31,7 @@ type Comparison struct {
 // Compare compares two inputs. Either may be a saved summary for distinct or moments; raw data is
 // then summarised as that was.
 func Compare(ctx context.Context, a, b Input, options Options) (Comparison, error) {
-	if err := options.check(compareCommand); err != nil {
+	if err := options.check(commandCompare); err != nil {
 		return Comparison{}, err
 	}
 	if a.Reader == nil && a == b && a.Name == source.Stdin {
@@ -42,7 +42,7 @@ func Compare(ctx context.Context, a, b Input, options Options) (Comparison, erro
 	if swapped {
 		first, second = b, a
 	}
-	r := &reading{command: compareCommand, options: options}
+	r := &reading{command: commandCompare, options: options}
 	sides, err := r.readSides(ctx, first, second)
 	if err != nil {
 		return Comparison{}, err
@@ -153,7 +153,7 @@ func (c *Comparison) compareKeys(a, b *Summary) (err error) {
 
 func (c *Comparison) compareCounts(a, b *frequency.SecondMoment) error {
 	if c.Union.Basis == bound.Exact {
-		if exact, ok := a.Exactly(b, int(c.Union.Value)); ok {
+		if exact, ok := a.CompareExactly(b, int(c.Union.Value)); ok {
 			c.JoinSize, c.L2Distance, c.ChangedKeys = &exact.Join, &exact.Distance, &exact.Changed
 			return nil
 		}

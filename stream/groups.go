@@ -22,12 +22,19 @@ const groupBytes, savedGroupBytes = 400, 128
 
 const groupsKind = "groups"
 
+// groupable is a sketch that starts small, so that there can be many.
+type groupable[S any] interface {
+	mergeable[S]
+	CloneEmpty() S
+}
+
 // groups is a sketch for each group or column.
-type groups[S mergeable[S]] struct {
+type groups[S groupable[S]] struct {
 	index map[string]S
 	// members are in order of first appearance.
 	members []member[S]
-	empty   func() S
+	// model stays empty.
+	model S
 }
 
 type member[S any] struct {
@@ -35,10 +42,10 @@ type member[S any] struct {
 	sketch S
 }
 
-func newGroups[O any, S mergeable[S]](create func(O) (S, error), empty func(S) S) func(O) (*groups[S], error) {
+func newGroups[O any, S groupable[S]](create func(O) (S, error)) func(O) (*groups[S], error) {
 	return func(options O) (*groups[S], error) {
 		model, err := create(options)
-		return &groups[S]{index: map[string]S{}, empty: func() S { return empty(model) }}, err
+		return &groups[S]{index: map[string]S{}, model: model}, err
 	}
 }
 
@@ -57,12 +64,12 @@ func (g *groups[S]) get(name []byte) (none S, err error) {
 			return none, err
 		}
 	}
-	added := member[S]{string(name), g.empty()}
+	added := member[S]{string(name), g.model.CloneEmpty()}
 	g.index[added.name], g.members = added.sketch, append(g.members, added)
 	return added.sketch, nil
 }
 
-func feedGroups[S mergeable[S]](add func(s S, fingerprint uint64, weight int64) error) func(*groups[S], *keys.Batch) error {
+func feedGroups[S groupable[S]](add func(s S, fingerprint uint64, weight int64) error) func(*groups[S], *keys.Batch) error {
 	return func(g *groups[S], b *keys.Batch) error {
 		for i, fingerprint := range b.Keys.Fingerprints {
 			s, err := g.get(b.Groups.At(i))
@@ -77,7 +84,7 @@ func feedGroups[S mergeable[S]](add func(s S, fingerprint uint64, weight int64) 
 	}
 }
 
-func feedColumns[S mergeable[S]](add func(S, *keys.List) error) func(*groups[S], *keys.Batch) error {
+func feedColumns[S groupable[S]](add func(S, *keys.List) error) func(*groups[S], *keys.Batch) error {
 	return func(g *groups[S], b *keys.Batch) (err error) {
 		sketches, errs := make([]S, len(b.Columns)), make([]error, len(b.Columns))
 		for i, column := range b.Columns {

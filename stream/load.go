@@ -67,7 +67,7 @@ func (r *reading) mergeSaved(name string, data []byte, class inputClass) (err er
 		return err
 	}
 	p := saved.parameters
-	if r.command != "" && r.command != compareCommand && p.Command != r.command {
+	if r.command != "" && r.command != commandCompare && p.Command != r.command {
 		return fmt.Errorf("is a summary for %s, which cannot answer %s", p.Command, r.command)
 	}
 	if err := p.allows(r.options); err != nil {

@@ -33,12 +33,12 @@ type Command string
 
 // The commands.
 const (
-	DistinctCommand Command = "distinct"
-	TopCommand      Command = "top"
-	CountCommand    Command = "count"
-	MomentsCommand  Command = "moments"
-	ProfileCommand  Command = "profile"
-	compareCommand  Command = "compare"
+	CommandDistinct Command = "distinct"
+	CommandTop      Command = "top"
+	CommandCount    Command = "count"
+	CommandMoments  Command = "moments"
+	CommandProfile  Command = "profile"
+	commandCompare  Command = "compare"
 )
 
 // Method is how a summary is kept.
@@ -58,12 +58,12 @@ const (
 )
 
 var methodsOf = map[Command][]Method{
-	DistinctCommand: {Theta, Linear, BJKST, AMS},
-	TopCommand:      {MisraGries, Prefixes},
-	CountCommand:    {CountMin},
-	MomentsCommand:  {Buckets, AMS},
-	ProfileCommand:  {Theta},
-	compareCommand:  {Buckets},
+	CommandDistinct: {Theta, Linear, BJKST, AMS},
+	CommandTop:      {MisraGries, Prefixes},
+	CommandCount:    {CountMin},
+	CommandMoments:  {Buckets, AMS},
+	CommandProfile:  {Theta},
+	commandCompare:  {Buckets},
 }
 
 // Methods lists a command's methods, the default first. With weights, distinct defaults to Linear
@@ -141,5 +141,5 @@ func (o Options) check(command Command) error {
 }
 
 func (o Options) reading(p Parameters) keys.Options {
-	return keys.Options{Selection: o.Selection, Table: o.Table, Type: p.KeyType, Seed: p.Seed, EachColumn: p.Command == ProfileCommand}
+	return keys.Options{Selection: o.Selection, Table: o.Table, KeyType: p.KeyType, Seed: p.Seed, EachColumn: p.Command == CommandProfile}
 }

@@ -31,12 +31,12 @@ type Parameters struct {
 // parameters fills in the defaults for a new summary.
 func (o Options) parameters(command Command) (p Parameters, err error) {
 	p = Parameters{Command: command, Method: o.Method, Seed: rng.Seed(o.Seed), KeyType: cmp.Or(o.KeyType, keys.Text), Grouped: len(o.By) > 0}
-	if forWeights, ok := map[Command]Method{DistinctCommand: Linear, TopCommand: Prefixes}[command]; ok && o.Weighted() {
+	if forWeights, ok := map[Command]Method{CommandDistinct: Linear, CommandTop: Prefixes}[command]; ok && o.Weighted() {
 		p.Method = cmp.Or(p.Method, forWeights)
 	}
 	p.Method = cmp.Or(p.Method, methodsOf[command][0])
 	switch command {
-	case MomentsCommand, compareCommand:
+	case CommandMoments, commandCompare:
 		p.Deletions = o.Weighted()
 	default:
 		p.Deletions = p.Method == Linear || p.Method == Prefixes || p.Method == CountMin
@@ -55,11 +55,11 @@ func (p Parameters) takesWeights() bool { return p.Deletions || p.Method == Misr
 
 func (p Parameters) defaultEps(k int) float64 {
 	switch {
-	case p.Command == compareCommand, p.Command == DistinctCommand && p.Method == AMS:
+	case p.Command == commandCompare, p.Command == CommandDistinct && p.Method == AMS:
 		return 0
 	case p.Method == AMS, p.Method == BJKST:
 		return sketch.ReferenceEps
-	case p.Grouped, p.Command == ProfileCommand:
+	case p.Grouped, p.Command == CommandProfile:
 		return DefaultGroupEps
 	case p.Method == Theta:
 		return distinct.DefaultThetaEps
@@ -67,7 +67,7 @@ func (p Parameters) defaultEps(k int) float64 {
 		return distinct.DefaultLinearEps
 	case p.Method == Buckets:
 		return frequency.DefaultMomentEps
-	case p.Command == TopCommand && k > 0:
+	case p.Command == CommandTop && k > 0:
 		// Room for several times the keys asked for.
 		return min(frequency.DefaultCountEps, 0.25/float64(k))
 	}
@@ -78,12 +78,12 @@ func (p Parameters) check() error {
 	switch {
 	case !slices.Contains(methodsOf[p.Command], p.Method):
 		return fmt.Errorf("%s has no method %q; it has %v", p.Command, p.Method, methodsOf[p.Command])
-	case p.Grouped && (p.Command != DistinctCommand || (p.Method != Theta && p.Method != Linear)):
+	case p.Grouped && (p.Command != CommandDistinct || (p.Method != Theta && p.Method != Linear)):
 		return errors.New("only distinct, by the method theta or linear, counts by group")
-	case p.Command == TopCommand && p.Deletions != (p.Method == Prefixes):
+	case p.Command == CommandTop && p.Deletions != (p.Method == Prefixes):
 		return errors.New("top takes deletions by the method prefixes alone")
 	}
-	return keys.Options{Type: p.KeyType}.Validate()
+	return keys.Options{KeyType: p.KeyType}.Validate()
 }
 
 // fits names the first difference that keeps two summaries apart. Theta sketches of different

@@ -68,31 +68,31 @@ func (p Parameters) newParts() ([]part, error) {
 	counting := distinct.Options{Eps: p.Eps, Confidence: p.Confidence, Seed: p.Seed}
 	weighing := frequency.Options{Eps: p.Eps, Confidence: p.Confidence, Seed: p.Seed}
 	switch p.Command {
-	case DistinctCommand:
+	case CommandDistinct:
 		p.includeDistinct(&b, counting)
-	case TopCommand:
+	case CommandTop:
 		include(&b, newLeaders(p.Deletions), weighing, (*leaders).add)
 		if p.Method == Prefixes {
 			include(&b, frequency.NewPrefixSketch, weighing, feedEach)
 		}
-	case CountCommand:
+	case CommandCount:
 		include(&b, frequency.NewCountMin, weighing, feedAll)
-	case MomentsCommand, compareCommand:
+	case CommandMoments, commandCompare:
 		if !p.Deletions {
 			include(&b, distinct.NewTheta, counting, feedTheta)
 		}
-		if p.Deletions || p.Command == compareCommand {
+		if p.Deletions || p.Command == commandCompare {
 			include(&b, distinct.NewLinear, counting, feedAll)
 		}
 		weighing.Method = frequency.Method(p.Method)
 		include(&b, frequency.NewSecondMoment, weighing, feedAll)
-	case ProfileCommand:
+	case CommandProfile:
 		weighing.Eps = profileTopEps
-		include(&b, newGroups(distinct.NewTheta, (*distinct.Theta).Empty), counting, feedColumns(func(t *distinct.Theta, cells *keys.List) error {
+		include(&b, newGroups(distinct.NewTheta), counting, feedColumns(func(t *distinct.Theta, cells *keys.List) error {
 			t.AddFingerprints(cells.Fingerprints)
 			return nil
 		}))
-		include(&b, newGroups(frequency.NewMisraGries, (*frequency.MisraGries).Empty), weighing, feedColumns(func(m *frequency.MisraGries, cells *keys.List) error {
+		include(&b, newGroups(frequency.NewMisraGries), weighing, feedColumns(func(m *frequency.MisraGries, cells *keys.List) error {
 			return m.AddAll(cells.Data, cells.Spans, cells.Fingerprints, nil)
 		}))
 	}
@@ -102,12 +102,12 @@ func (p Parameters) newParts() ([]part, error) {
 func (p Parameters) includeDistinct(b *builder, options distinct.Options) {
 	switch {
 	case p.Grouped && p.Method == Theta:
-		include(b, newGroups(distinct.NewTheta, (*distinct.Theta).Empty), options, feedGroups(func(t *distinct.Theta, fingerprint uint64, _ int64) error {
+		include(b, newGroups(distinct.NewTheta), options, feedGroups(func(t *distinct.Theta, fingerprint uint64, _ int64) error {
 			t.AddFingerprint(fingerprint)
 			return nil
 		}))
 	case p.Grouped:
-		include(b, newGroups(distinct.NewLinear, (*distinct.Linear).Empty), options, feedGroups((*distinct.Linear).AddFingerprint))
+		include(b, newGroups(distinct.NewLinear), options, feedGroups((*distinct.Linear).AddFingerprint))
 	case p.Method == Theta:
 		include(b, distinct.NewTheta, options, feedTheta)
 	case p.Method == Linear:

@@ -223,7 +223,7 @@ func (r *reading) beforeScan() error {
 	if r.options.DataSketches && !p.isPlainTheta() {
 		return OptionError{ErrNotTheta}
 	}
-	if len(r.options.Queries) > 0 && p.Command != CountCommand {
+	if len(r.options.Queries) > 0 && p.Command != CommandCount {
 		return optionErrorf("a summary for %s cannot look up keys; one for count can", p.Command)
 	}
 	for _, query := range r.options.Queries {

@@ -10,8 +10,8 @@ import (
 	"github.com/circa/circa/internal/envelope"
 )
 
-// Kind is what a saved Summary calls itself. docs/file-formats.md gives the layout.
-const Kind = "stream"
+// SummaryKind is what a saved Summary calls itself. docs/file-formats.md gives the layout.
+const SummaryKind = "stream"
 
 const formatVersion = 1
 
@@ -36,7 +36,7 @@ func getNested(r *envelope.Reader, s savable) error {
 // MarshalBinary returns the summary as a .circa file. Except for top and profile, its bytes do not
 // depend on the order of the rows, or on how they were split and merged.
 func (s *Summary) MarshalBinary() ([]byte, error) {
-	w, p := envelope.NewWriter(Kind, formatVersion), s.parameters
+	w, p := envelope.NewWriter(SummaryKind, formatVersion), s.parameters
 	w.Text(string(p.Command))
 	w.Text(string(p.Method))
 	w.Text(string(p.KeyType))
@@ -63,7 +63,7 @@ func (s *Summary) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary replaces the summary with a saved one.
 func (s *Summary) UnmarshalBinary(data []byte) error {
-	r, err := envelope.Open(data, Kind, formatVersion)
+	r, err := envelope.Open(data, SummaryKind, formatVersion)
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (s *Summary) UnmarshalBinary(data []byte) error {
 	}
 	tally := Tally{envelope.Get[int64](r), envelope.Get[int64](r), envelope.Get[int64](r), envelope.Get[bool](r)}
 	from := getOrigin(r)
-	if !r.Check(min(tally.Items, tally.Empty, tally.Bad) >= 0 && p.Seed != 0 && p.Command != compareCommand, "its parameters are out of range") {
+	if !r.Check(min(tally.Items, tally.Empty, tally.Bad) >= 0 && p.Seed != 0 && p.Command != commandCompare, "its parameters are out of range") {
 		return r.Close()
 	}
 	loaded, err := newSummary(p)
@@ -135,12 +135,12 @@ func (s *Summary) MarshalDataSketches() ([]byte, error) {
 }
 
 func (p Parameters) isPlainTheta() bool {
-	return p.Command == DistinctCommand && p.Method == Theta && !p.Grouped
+	return p.Command == CommandDistinct && p.Method == Theta && !p.Grouped
 }
 
 // parseDataSketches reads a Theta file, which takes its parameters from the options.
 func parseDataSketches(data []byte, o Options) (*Summary, error) {
-	p, err := Options{Eps: o.Eps, Confidence: o.Confidence, Seed: o.Seed}.parameters(DistinctCommand)
+	p, err := Options{Eps: o.Eps, Confidence: o.Confidence, Seed: o.Seed}.parameters(CommandDistinct)
 	theta, parseErr := distinct.ParseDataSketches(data, distinct.Options{Eps: o.Eps, Confidence: o.Confidence, Seed: o.Seed})
 	p.KeyType = ""
 	return &Summary{parameters: p, tally: Tally{Unknown: true}, parts: []part{&fed[*distinct.Theta]{theta, feedTheta}}}, cmp.Or(err, parseErr)

@@ -5,29 +5,29 @@ import "context"
 // Distinct counts the different keys: in all, or in each group if Options.By is set. With weights
 // it counts the keys whose net count is not zero.
 func Distinct(ctx context.Context, inputs []Input, options Options) (Result, error) {
-	return run(ctx, DistinctCommand, inputs, options)
+	return run(ctx, CommandDistinct, inputs, options)
 }
 
 // Top finds the Options.K most frequent keys. If it fails with frequency.ErrNegativeCount, the
 // result still has its Summary, to be merged with the insertions that it lacks.
 func Top(ctx context.Context, inputs []Input, options Options) (Result, error) {
-	return run(ctx, TopCommand, inputs, options)
+	return run(ctx, CommandTop, inputs, options)
 }
 
 // Count estimates how often each of Options.Queries occurs.
 func Count(ctx context.Context, inputs []Input, options Options) (Result, error) {
-	return run(ctx, CountCommand, inputs, options)
+	return run(ctx, CommandCount, inputs, options)
 }
 
 // Moments estimates F₀, F₁ and F₂: the number of keys, the sum of their counts' sizes, and the sum
 // of their squares.
 func Moments(ctx context.Context, inputs []Input, options Options) (Result, error) {
-	return run(ctx, MomentsCommand, inputs, options)
+	return run(ctx, CommandMoments, inputs, options)
 }
 
 // Profile gives the empty cells, distinct values and commonest values of each column of a table.
 func Profile(ctx context.Context, inputs []Input, options Options) (Result, error) {
-	return run(ctx, ProfileCommand, inputs, options)
+	return run(ctx, CommandProfile, inputs, options)
 }
 
 // Merge combines saved summaries, whatever their names, and answers the command that made them.

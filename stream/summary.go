@@ -122,7 +122,7 @@ func (s *Summary) startTrace(t *Tracer) error {
 		b := find[*distinct.BJKST](s)
 		b.SetTrace(t.Distinct)
 		hashes = []string{b.Hashes()[0].String()}
-	case p.Method == AMS && p.Command == DistinctCommand:
+	case p.Method == AMS && p.Command == CommandDistinct:
 		a := find[*distinct.AMS](s)
 		a.SetTrace(t.Distinct)
 		hashes = []string{a.Hashes()[0].String()}

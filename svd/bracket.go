@@ -15,7 +15,7 @@ import (
 // The rounding in an entry of the centred Gram matrix is relative to its own two columns, so moving the diagonal
 // up or down by each column's share gives matrices above and below the true one. The Cholesky factor of either, with
 // √n·mean as a last row if the data is not centred, is small enough to hold, and so to decompose in several rounds.
-func (s *Summary) bracket(ctx context.Context, rough spectrum, opt Options) (spectrum, error) {
+func (s *Summary) bracket(ctx context.Context, rough spectrum, options Options) (spectrum, error) {
 	f, gram, err := s.gram(Options{Center: true})
 	if err != nil {
 		return rough, err
@@ -26,7 +26,7 @@ func (s *Summary) bracket(ctx context.Context, rough spectrum, opt Options) (spe
 		if !ok {
 			return rough, nil
 		}
-		if ends[end], err = factorValues(ctx, f, r, lift, len(rough.values), opt); err != nil {
+		if ends[end], err = factorValues(ctx, f, r, lift, len(rough.values), options); err != nil {
 			return rough, err
 		}
 	}
@@ -60,10 +60,10 @@ func (s *Summary) factorBeside(f frame, gram block, direction float64) (r block,
 	return r, 0, false
 }
 
-// factorValues returns the k largest squared singular values of r, with the mean below it unless opt centres, less the lift.
-func factorValues(ctx context.Context, f frame, r block, lift float64, k int, opt Options) (spectrum, error) {
+// factorValues returns the k largest squared singular values of r, with the mean below it unless options centres, less the lift.
+func factorValues(ctx context.Context, f frame, r block, lift float64, k int, options Options) (spectrum, error) {
 	d, meanError := float64(f.cols), 0.0
-	if !opt.Center {
+	if !options.Center {
 		r.Rows, r.Data = r.Rows+1, append(r.Data, f.mean()...)
 		floats.Scale(math.Sqrt(float64(f.rows)), r.Row(f.cols))
 		meanError = root(f.meanError) + 4*unit*floats.Norm(r.Row(f.cols), 2)
@@ -72,7 +72,7 @@ func factorValues(ctx context.Context, f frame, r block, lift float64, k int, op
 	if err := again.add(ctx, r); err != nil {
 		return spectrum{}, err
 	}
-	fine, err := again.decompose(ctx, Options{K: k, Eps: opt.Eps / 4, Seed: opt.Seed}, whole(r))
+	fine, err := again.decompose(ctx, Options{K: k, Eps: options.Eps / 4, Seed: options.Seed}, whole(r))
 	if err != nil {
 		return spectrum{}, err
 	}

@@ -46,8 +46,8 @@ func compact[T matrix.Float](a matrix.Sparse[T], least int) (matrix.Matrix, []in
 }
 
 // decomposeCompact decomposes the used columns of a matrix that has cols in all.
-func decomposeCompact(ctx context.Context, a matrix.Matrix, used []int32, cols int, opt Options) (Result, error) {
-	r, err := decomposeByShape(ctx, a, opt)
+func decomposeCompact(ctx context.Context, a matrix.Matrix, used []int32, cols int, options Options) (Result, error) {
+	r, err := decomposeByShape(ctx, a, options)
 	if err != nil {
 		return Result{}, err
 	}
@@ -57,11 +57,11 @@ func decomposeCompact(ctx context.Context, a matrix.Matrix, used []int32, cols i
 	}
 	vectors := matrix.NewDense[float64](cols, k)
 	var mean []float64
-	if opt.Center {
+	if options.Center {
 		mean = make([]float64, cols)
 	}
 	for from, j := range used {
-		if copy(vectors.Row(int(j)), r.Model.vectors.Row(from)); opt.Center {
+		if copy(vectors.Row(int(j)), r.Model.vectors.Row(from)); options.Center {
 			mean[j] = r.Model.mean[from]
 		}
 	}

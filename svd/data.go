@@ -28,10 +28,10 @@ type data struct {
 	long []float64 // scratch for Apply
 }
 
-func newData(ctx context.Context, a matrix.Matrix, opt Options) (*data, error) {
+func newData(ctx context.Context, a matrix.Matrix, options Options) (*data, error) {
 	rows, cols := a.Dims()
 	m := moments{rows: rows, shift: make([]float64, cols), sum: make([]float64, cols), mass: make([]float64, cols)}
-	if opt.Center {
+	if options.Center {
 		m.shift = chooseShift(a)
 	}
 	z := &data{original: a, shifted: cellsOf(a).less(m.shift), wide: cols > rows}
@@ -47,14 +47,14 @@ func newData(ctx context.Context, a matrix.Matrix, opt Options) (*data, error) {
 		some := z.shifted.rowRange(top, min(top+run, rows))
 		some.sumSquares(part)
 		floats.Add(m.mass, part)
-		if opt.Center {
+		if options.Center {
 			some.sumRows(part)
 			floats.Add(m.sum, part)
 		}
 	}
 	m.roundings = min(run, rows) + 2 + parallel.Pieces(rows, run)
 	var err error
-	z.frame, err = m.newFrame(m.mass, opt)
+	z.frame, err = m.newFrame(m.mass, options)
 	return z, err
 }
 
@@ -133,16 +133,16 @@ func (z *data) Apply(dst, x block) {
 	}
 }
 
-func (z *data) decompose(ctx context.Context, by solver, opt Options) (Result, error) {
-	found, err := by.leading(ctx, block{Rows: z.Size()}, 0, opt)
+func (z *data) decompose(ctx context.Context, by solver, options Options) (Result, error) {
+	found, err := by.leading(ctx, block{Rows: z.Size()}, 0, options)
 	if err != nil {
 		return Result{}, err
 	}
 	found.values = z.allowForRounding(found.values)
-	if found, err = refine(ctx, by, z.frame, found, opt); err != nil {
+	if found, err = refine(ctx, by, z.frame, found, options); err != nil {
 		return Result{}, err
 	}
-	return z.converged(z.onColumns(found), by.route(), opt.Eps, false), nil
+	return z.converged(z.onColumns(found), by.route(), options.Eps, false), nil
 }
 
 // roots turns eigenpairs of the operator into singular values. A solver cannot see the rounding inside a product:

@@ -13,7 +13,7 @@
 //
 //   - If m is at most a few thousand, the m × m Gram matrix is summed in float64, in O(n·d·m) time,
 //     and a Cholesky factorisation shows that no value was missed. The intervals are proofs, rounding
-//     included. For a tall matrix this takes one pass and O(d²) memory: see [Stream] and [Summary].
+//     included. For a tall matrix this takes one pass and O(d²) memory: see [DecomposeSource] and [Summary].
 //   - Otherwise block Lanczos works on products with the matrix, each O(non-zeros) for each vector.
 //     Sparse data is centred implicitly. The intervals rest on residuals.
 //

@@ -19,7 +19,7 @@ func ExampleDecompose() {
 	}
 	fmt.Printf("σ₁ = %.5f (%v), %.1f%% of the variance\n", result.Values[0].Value, result.Values[0].Basis, 100*result.Energy)
 
-	scores, _ := result.Model.Transform(points)
+	scores, _ := result.Model.Transform(context.Background(), points)
 	nearest, _ := result.Model.Reconstruct(scores)
 	fmt.Printf("%.2f\n", mat.Formatted(nearest.Gonum()))
 	// Output:

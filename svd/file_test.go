@@ -33,7 +33,7 @@ func TestGoldenFilesStillOpen(t *testing.T) {
 	if err := model.UnmarshalBinary(readGolden(t, "model-v1.circa")); err != nil {
 		t.Fatal(err)
 	}
-	scores, err := model.Transform(cross)
+	scores, err := model.Transform(t.Context(), cross)
 	if err != nil || !slices.Equal(model.Names, []string{"x", "y"}) || !floats.EqualApprox(scores.Data, []float64{0, 1, 0, -1, 3, 0, -3, 0}, 1e-14) {
 		t.Errorf("the model has the names %v and gives %v, %v", model.Names, scores.Data, err)
 	}
@@ -48,8 +48,8 @@ func TestGoldenFilesStillOpen(t *testing.T) {
 
 func TestASavedModelScoresAndReconstructs(t *testing.T) {
 	_, a := offsetBy(withValues(30, 6, 5, 2), 100)
-	for _, opt := range []Options{{K: 3}, {K: 2, Center: true}, {K: 2, Standardize: true}} {
-		result, err := Decompose(t.Context(), a, opt)
+	for _, options := range []Options{{K: 3}, {K: 2, Center: true}, {K: 2, Standardize: true}} {
+		result, err := Decompose(t.Context(), a, options)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -58,17 +58,17 @@ func TestASavedModelScoresAndReconstructs(t *testing.T) {
 		if err := model.UnmarshalBinary(saved); err != nil {
 			t.Fatal(err)
 		}
-		want, _ := result.Model.Transform(a)
-		scores, _ := model.Transform(a)
-		fromSparse, _ := model.Transform(a.Sparse())
-		plain := matrix.Product(prepared(a, opt).AsIs(), model.Vectors().T())
+		want, _ := result.Model.Transform(t.Context(), a)
+		scores, _ := model.Transform(t.Context(), a)
+		fromSparse, _ := model.Transform(t.Context(), a.Sparse())
+		plain := matrix.Product(prepared(a, options).AsIs(), model.Vectors().T())
 		if !slices.Equal(scores.Data, want.Data) || !floats.EqualApprox(scores.Data, plain.Data, 1e-10) || !floats.EqualApprox(fromSparse.Data, plain.Data, 1e-10) {
-			t.Errorf("%+v: the scores differ", opt)
+			t.Errorf("%+v: the scores differ", options)
 		}
 		if back, err := model.Reconstruct(scores); err != nil || !floats.EqualApprox(back.Data, a.Data, 1e-10) {
-			t.Errorf("%+v: the rows did not come back: %v", opt, err)
+			t.Errorf("%+v: the rows did not come back: %v", options, err)
 		}
-		if _, err := model.Transform(cross); err == nil {
+		if _, err := model.Transform(t.Context(), cross); err == nil {
 			t.Error("rows of another width were accepted")
 		}
 	}

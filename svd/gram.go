@@ -14,51 +14,51 @@ import (
 // Decompose returns the leading singular values and vectors of the rows so far.
 // A value gets a wider interval than Refine would give if it is below about 1e-3 of the centred
 // norm of the columns that its vector draws on, as where columns are nearly dependent.
-func (s *Summary) Decompose(ctx context.Context, opt Options) (Result, error) {
-	return s.Refine(ctx, Source{Once: true}, opt)
+func (s *Summary) Decompose(ctx context.Context, options Options) (Result, error) {
+	return s.Refine(ctx, Source{Once: true}, options)
 }
 
 // Refine is Decompose for a summary of exactly the rows of source, which it reads again if a value needs that.
-func (s *Summary) Refine(ctx context.Context, source Source, opt Options) (Result, error) {
-	opt, err := opt.fit(s.Dims())
+func (s *Summary) Refine(ctx context.Context, source Source, options Options) (Result, error) {
+	options, err := options.fit(s.Dims())
 	if err != nil {
 		return Result{}, err
 	}
-	return s.decompose(ctx, opt, source)
+	return s.decompose(ctx, options, source)
 }
 
-func (s *Summary) decompose(ctx context.Context, opt Options, source Source) (Result, error) {
-	f, gram, err := s.gram(opt)
+func (s *Summary) decompose(ctx context.Context, options Options, source Source) (Result, error) {
+	f, gram, err := s.gram(options)
 	if err != nil {
 		return Result{}, err
 	}
-	found, err := solveGram(ctx, gram, f.gramError, f.total, opt)
+	found, err := solveGram(ctx, gram, f.gramError, f.total, options)
 	switch {
 	case err != nil:
 	case !source.Once:
-		found, err = refine(ctx, f.rowPanels(source), f, found, opt)
-	case !opt.Standardize && found.resolved(opt.Eps) < len(found.values):
-		found, err = s.bracket(ctx, found, opt)
+		found, err = refine(ctx, f.rowPanels(source), f, found, options)
+	case !options.Standardize && found.resolved(options.Eps) < len(found.values):
+		found, err = s.bracket(ctx, found, options)
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	result := f.converged(found, RouteGram, opt.Eps, source.Once)
+	result := f.converged(found, RouteGram, options.Eps, source.Once)
 	result.Model.Names = slices.Clone(s.Names)
 	return result, nil
 }
 
 // gram returns ZᵀZ.
-func (s *Summary) gram(opt Options) (frame, block, error) {
+func (s *Summary) gram(options Options) (frame, block, error) {
 	cols := len(s.shift)
-	if !opt.Center {
+	if !options.Center {
 		s = s.moved(make([]float64, cols), inOrder(cols))
 	}
 	squares := make([]float64, cols)
 	for j := range squares {
 		squares[j] = s.upper.At(j, j)
 	}
-	f, err := s.newFrame(squares, opt)
+	f, err := s.newFrame(squares, options)
 	if err != nil {
 		return f, block{}, err
 	}
@@ -121,18 +121,18 @@ func countFor(squares []float64, share, total float64) int {
 const outrightSide = 1500
 
 // solveGram proves intervals for a Gram matrix that is known to within uncertainty.
-func solveGram(ctx context.Context, gram block, uncertainty, total float64, opt Options) (spectrum, error) {
-	k, side := opt.K, gram.Rows
+func solveGram(ctx context.Context, gram block, uncertainty, total float64, options Options) (spectrum, error) {
+	k, side := options.K, gram.Rows
 	if k == 0 {
 		squares, _, err := dense.EigenTop(gram, 0)
 		if err != nil {
 			return spectrum{}, err
 		}
-		if k = countFor(squares, opt.Energy, total); k == 0 {
+		if k = countFor(squares, options.Energy, total); k == 0 {
 			k = side
 		}
 	}
-	settings := eigen.Options{K: k, Eps: min(opt.Eps/4, 1e-9), Uncertainty: uncertainty, Seed: opt.Seed}
+	settings := eigen.Options{K: k, Eps: min(options.Eps/4, 1e-9), Uncertainty: uncertainty, Seed: options.Seed}
 	if side > outrightSide {
 		pairs, err := eigen.SolveDense(ctx, gram, settings)
 		return roots(pairs), err

@@ -19,15 +19,15 @@ const firstGuess = 16
 
 func (lanczos) route() Route { return RouteLanczos }
 
-func (l lanczos) leading(ctx context.Context, known block, ceiling float64, opt Options) (spectrum, error) {
+func (l lanczos) leading(ctx context.Context, known block, ceiling float64, options Options) (spectrum, error) {
 	// Ends within this of a square are within half of it of the root.
-	settings := eigen.Options{K: opt.K, Eps: 0.9 * opt.Eps, Seed: opt.Seed}
+	settings := eigen.Options{K: options.K, Eps: 0.9 * options.Eps, Seed: options.Seed}
 	op := matrix.Operator(l.data)
 	if known.Cols > 0 {
 		// A product still rounds as Z does, once on the way out, and the solver cannot get below that.
 		op, settings.Floor = deflated{l.data, known}, 16*unit*math.Sqrt(l.mass)*ceiling
 	}
-	if opt.K > 0 {
+	if options.K > 0 {
 		pairs, err := l.solve(ctx, op, settings)
 		return l.roots(pairs), err
 	}
@@ -41,17 +41,17 @@ func (l lanczos) leading(ctx context.Context, known block, ceiling float64, opt 
 		for _, e := range pairs.Values {
 			squares, held = append(squares, e.Value), held+e.Value
 		}
-		if k := countFor(squares, opt.Energy, l.total); k > 0 {
+		if k := countFor(squares, options.Energy, l.total); k > 0 {
 			pairs.Values, pairs.Vectors = pairs.Values[:k], tall.Columns(pairs.Vectors, 0, k).Clone()
 			return l.roots(pairs), nil
 		} else if settings.K == l.Size() {
 			return l.roots(pairs), nil
 		}
 		// No later value exceeds the last, so at least this many more are needed.
-		needed := float64(settings.K) + (opt.Energy*l.total-held)/max(squares[settings.K-1], underflow)
+		needed := float64(settings.K) + (options.Energy*l.total-held)/max(squares[settings.K-1], underflow)
 		if needed = min(needed+1, float64(l.Size())); needed > mostSearched {
 			return spectrum{}, fmt.Errorf("a share of %v needs at least %.0f components, as the first %d hold %.3g; the search stops at %d, so give k",
-				opt.Energy, needed-1, settings.K, held/l.total, mostSearched)
+				options.Energy, needed-1, settings.K, held/l.total, mostSearched)
 		}
 		settings.K = min(max(int(needed), 2*settings.K), l.Size())
 	}

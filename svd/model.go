@@ -1,6 +1,7 @@
 package svd
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/circa/circa/internal/dense"
+	"github.com/circa/circa/internal/limit"
 	"github.com/circa/circa/internal/tall"
 	"github.com/circa/circa/matrix"
 )
@@ -61,19 +63,28 @@ func (m *Model) Scale() []float64 {
 var errEmptyModel = errors.New("the model is empty; it must come from a decomposition or a saved file")
 
 // Transform returns the scores of rows: their k coordinates in the subspace.
-func (m *Model) Transform(rows matrix.Matrix) (matrix.Dense[float64], error) {
+func (m *Model) Transform(ctx context.Context, rows matrix.Matrix) (matrix.Dense[float64], error) {
+	const run = 1 << 14
 	if err := checkInput(rows, m.Cols(), "rows"); err != nil {
 		return block{}, err
 	}
 	n, _ := rows.Dims()
+	if err := limit.Memory(8*float64(n)*float64(m.Dims()), fmt.Sprintf("%d rows of %d scores", n, m.Dims())); err != nil {
+		return block{}, err
+	}
 	scores := matrix.NewDense[float64](n, m.Dims())
-	switch {
-	case n == 0:
-	case m.mean == nil || !matrix.IsSparse(rows):
-		cellsOf(rows).less(m.mean).mul(scores, m.weights)
-	default:
-		cellsOf(rows).mul(scores, m.weights)
-		subtractFromRows(scores, m.meanScores)
+	for top := 0; top < n; top += run {
+		if err := ctx.Err(); err != nil {
+			return block{}, err
+		}
+		bottom := min(top+run, n)
+		in, out := cellsOf(rows).rowRange(top, bottom), scores.Slice(top, bottom, 0, scores.Cols)
+		if m.mean != nil && matrix.IsSparse(rows) {
+			in.mul(out, m.weights)
+			subtractFromRows(out, m.meanScores)
+		} else {
+			in.less(m.mean).mul(out, m.weights)
+		}
 	}
 	return scores, nil
 }

@@ -91,27 +91,27 @@ type frame struct {
 
 var errTooLarge = errors.New("the values are too large to square; divide them so that they are below 1e140")
 
-// newFrame takes each column's sum of squares about the shift, which must be zero unless opt centres.
-func (m moments) newFrame(squares []float64, opt Options) (frame, error) {
+// newFrame takes each column's sum of squares about the shift, which must be zero unless options centres.
+func (m moments) newFrame(squares []float64, options Options) (frame, error) {
 	n, rounding := float64(m.rows), m.rounding()
 	f := frame{rows: m.rows, cols: len(squares)}
-	if opt.Center {
+	if options.Center {
 		f.shift, f.offset = m.shift, make([]float64, f.cols)
 		floats.ScaleTo(f.offset, 1/n, m.sum)
 	}
-	if opt.Standardize {
+	if options.Standardize {
 		f.factor = slices.Repeat([]float64{1}, f.cols)
 	}
 	lost := 0.0
 	for j, square := range squares {
-		if opt.Center {
+		if options.Center {
 			square = max(square-m.sum[j]*f.offset[j], 0)
 		}
 		weight := 1.0
 		switch {
 		case !(m.mass[j] < mostMass):
 			return f, errTooLarge
-		case !opt.Standardize:
+		case !options.Standardize:
 		case m.mass[j] == 0 && m.sum[j] == 0:
 			f.constant++
 		default:
@@ -127,7 +127,7 @@ func (m moments) newFrame(squares []float64, opt Options) (frame, error) {
 		return f, errTooLarge
 	}
 	f.gramError, f.meanError, f.underflow = rounding*f.mass+lost, lost, lost
-	if opt.Center {
+	if options.Center {
 		f.meanError += rounding * rounding * f.mass
 	}
 	return f, nil

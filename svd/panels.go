@@ -98,7 +98,7 @@ func (p panels) sumGram(ctx context.Context, cols int, image func(block) block) 
 	return gram, roundings, err
 }
 
-func (p panels) leading(ctx context.Context, known block, _ float64, opt Options) (spectrum, error) {
+func (p panels) leading(ctx context.Context, known block, _ float64, options Options) (spectrum, error) {
 	gram, roundings, err := p.sumGram(ctx, known.Rows, func(panel block) block {
 		if known.Cols > 0 {
 			matrix.Gemm(-1, matrix.Product(panel.AsIs(), known.AsIs()).AsIs(), known.T(), 1, panel)
@@ -112,7 +112,7 @@ func (p panels) leading(ctx context.Context, known block, _ float64, opt Options
 	for j := range gram.Rows {
 		trace += gram.At(j, j)
 	}
-	return solveGram(ctx, gram, float64(roundings)*unit*trace+p.underflow, trace, opt)
+	return solveGram(ctx, gram, float64(roundings)*unit*trace+p.underflow, trace, options)
 }
 
 func (p panels) imageGram(ctx context.Context, vectors block) (block, int, error) {

@@ -26,9 +26,9 @@ type PowerOptions struct {
 
 // Power finds a best-fit subspace greedily: v₁ maximises ‖Av‖ by the power method on AᵀA, and each later vector
 // does so orthogonally to those before. Its intervals hold with the stated confidence.
-func Power(ctx context.Context, a matrix.Matrix, opt PowerOptions) (Result, error) {
-	opt.Eps = cmp.Or(opt.Eps, eigen.DefaultPowerEps)
-	fitted, err := prepare(a, opt.Options)
+func Power(ctx context.Context, a matrix.Matrix, options PowerOptions) (Result, error) {
+	options.Eps = cmp.Or(options.Eps, eigen.DefaultPowerEps)
+	fitted, err := prepare(a, options.Options)
 	if err != nil {
 		return Result{}, err
 	}
@@ -37,13 +37,13 @@ func Power(ctx context.Context, a matrix.Matrix, opt PowerOptions) (Result, erro
 		return Result{}, err
 	}
 	z.wide = false
-	settings := eigen.PowerOptions{K: fitted.K, Eps: opt.Eps, Confidence: opt.Confidence, Steps: opt.Steps, Start: opt.Start, Seed: opt.Seed}
+	settings := eigen.PowerOptions{K: fitted.K, Eps: options.Eps, Confidence: options.Confidence, Steps: options.Steps, Start: options.Start, Seed: options.Seed}
 	if settings.K == 0 {
 		if settings.K, err = z.greedyCount(ctx, settings, fitted.Energy); err != nil {
 			return Result{}, err
 		}
 	}
-	settings.Trace = opt.Trace
+	settings.Trace = options.Trace
 	pairs, err := eigen.Power(ctx, z, settings)
 	if err != nil {
 		return Result{}, err

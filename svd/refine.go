@@ -16,7 +16,7 @@ import (
 type solver interface {
 	// leading returns the largest singular values of Z less its part along the orthonormal known vectors, which is at
 	// most about ceiling. Its high ends allow for every rounding after that subtraction.
-	leading(ctx context.Context, known block, ceiling float64, opt Options) (spectrum, error)
+	leading(ctx context.Context, known block, ceiling float64, options Options) (spectrum, error)
 	// imageGram returns BᵀB for B = Z·vectors, and the number of roundings in each of its sums.
 	imageGram(ctx context.Context, vectors block) (gram block, roundings int, err error)
 	route() Route
@@ -27,18 +27,18 @@ type solver interface {
 // Subtracting any matrix of rank r from Z leaves an i-th singular value that is at least the (r + i)-th of Z
 // (Weyl). So subtracting the part already resolved gives high ends whose rounding is relative to what is left.
 // The low ends come from how much Z stretches the vectors found.
-func refine(ctx context.Context, z solver, f frame, found spectrum, opt Options) (spectrum, error) {
+func refine(ctx context.Context, z solver, f frame, found spectrum, options Options) (spectrum, error) {
 	k, side := len(found.values), found.vectors.Rows
-	opt.Energy = 0
+	options.Energy = 0
 	for done := 0; ; {
-		r := found.resolved(opt.Eps)
+		r := found.resolved(options.Eps)
 		// Each round resolves at least one value, unless the rest are lost in the rounding of Z itself.
 		if r <= done || r == k || found.values[r].High <= 4*(f.productError(r, r)+root(f.meanError)) {
 			return found, nil
 		}
-		done, opt.K = r, k-r
+		done, options.K = r, k-r
 		known := tall.Columns(found.vectors, 0, r).Clone()
-		rest, err := z.leading(ctx, known, found.values[r].High, opt)
+		rest, err := z.leading(ctx, known, found.values[r].High, options)
 		if err != nil {
 			return found, err
 		}
@@ -51,7 +51,7 @@ func refine(ctx context.Context, z solver, f frame, found spectrum, opt Options)
 		stretch := 1 + skew(found.vectors)
 		for i := r; i < k; i++ {
 			e := rest.values[i-r]
-			low := max(root(leastEigenvalue(gram, i+1, roundings, opt.Eps))/stretch-f.productError(side, i+1), 0)
+			low := max(root(leastEigenvalue(gram, i+1, roundings, options.Eps))/stretch-f.productError(side, i+1), 0)
 			found.values[i] = narrowed(found.values[i], e.Value, root(low*low*(1-8*unit)-f.meanError), e.High+f.productError(r, r)+root(f.underflow), e)
 		}
 	}

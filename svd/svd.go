@@ -44,37 +44,37 @@ const (
 	gramSide       = 2048
 	gramSparseSide = 1024
 	gramSidePerK   = 100
-	// MaxStreamCols is the most columns that Stream takes in one pass. Its Gram matrix is 512 MB.
-	MaxStreamCols = 8192
+	// mostSummedCols makes a Gram matrix of 512 MB.
+	mostSummedCols = 8192
 )
 
-// Streams reports whether Stream suits a dense matrix that could also be given whole, such as a mapped file:
+// PreferSource reports whether [DecomposeSource] suits a dense matrix that could also be given whole, such as a mapped file:
 // because Decompose would sum the same Gram matrix, or because its many passes would each go to the disk.
-func Streams(rows, cols int) bool {
+func PreferSource(rows, cols int) bool {
 	tooLarge := limit.Memory(8*float64(rows)*float64(cols), "the matrix") != nil
-	return cols <= min(rows, gramSide) || (tooLarge && cols <= min(rows/2, MaxStreamCols))
+	return cols <= min(rows, gramSide) || (tooLarge && cols <= min(rows/2, mostSummedCols))
 }
 
 // Decompose returns the leading singular values and vectors of a matrix.
-func Decompose(ctx context.Context, a matrix.Matrix, opt Options) (Result, error) {
-	opt, err := prepare(a, opt)
+func Decompose(ctx context.Context, a matrix.Matrix, options Options) (Result, error) {
+	options, err := prepare(a, options)
 	if err != nil {
 		return Result{}, err
 	}
 	// Standardising counts the constant columns, and names others by number.
-	if !opt.Standardize {
-		if narrow, used := withoutEmptyColumns(a, max(opt.K, 1)); used != nil {
+	if !options.Standardize {
+		if narrow, used := withoutEmptyColumns(a, max(options.K, 1)); used != nil {
 			_, cols := a.Dims()
-			return decomposeCompact(ctx, narrow, used, cols, opt)
+			return decomposeCompact(ctx, narrow, used, cols, options)
 		}
 	}
-	return decomposeByShape(ctx, a, opt)
+	return decomposeByShape(ctx, a, options)
 }
 
-func decomposeByShape(ctx context.Context, a matrix.Matrix, opt Options) (Result, error) {
+func decomposeByShape(ctx context.Context, a matrix.Matrix, options Options) (Result, error) {
 	rows, cols := a.Dims()
 	side, sparse := min(rows, cols), matrix.IsSparse(a)
-	byGram := side <= gramSide || side <= min(gramSidePerK*opt.K, MaxStreamCols) || (opt.Energy > 0 && side <= 2*gramSide)
+	byGram := side <= gramSide || side <= min(gramSidePerK*options.K, mostSummedCols) || (options.Energy > 0 && side <= 2*gramSide)
 	if sparse {
 		byGram = cols <= min(rows, gramSparseSide)
 	}
@@ -83,27 +83,27 @@ func decomposeByShape(ctx context.Context, a matrix.Matrix, opt Options) (Result
 		if err := s.add(ctx, a); err != nil {
 			return Result{}, err
 		}
-		return s.decompose(ctx, opt, whole(a))
+		return s.decompose(ctx, options, whole(a))
 	}
-	z, err := newData(ctx, a, opt)
+	z, err := newData(ctx, a, options)
 	if err != nil {
 		return Result{}, err
 	}
 	if byGram {
-		return z.decompose(ctx, z.columnPanels(), opt)
+		return z.decompose(ctx, z.columnPanels(), options)
 	}
 	z.shifted = z.shifted.forManyProducts()
-	return z.decompose(ctx, lanczos{z}, opt)
+	return z.decompose(ctx, lanczos{z}, options)
 }
 
-func prepare(a matrix.Matrix, opt Options) (Options, error) {
+func prepare(a matrix.Matrix, options Options) (Options, error) {
 	if a == nil {
-		return opt.fit(0, 0)
+		return options.fit(0, 0)
 	}
 	if err := a.Validate(); err != nil {
-		return opt, err
+		return options, err
 	}
-	return opt.fit(a.Dims())
+	return options.fit(a.Dims())
 }
 
 // Source is a matrix that arrives as blocks of rows.
@@ -121,10 +121,10 @@ func whole(a matrix.Matrix) Source {
 // heldCells of a stream are kept, so that a small one gets the same result as a file.
 const heldCells = 1 << 20
 
-// Stream is Decompose for rows that need not fit in memory. It holds the first rows until they show that the
-// matrix is tall, and from then on only a [Summary]. A matrix of more than MaxStreamCols columns is held whole.
-func Stream(ctx context.Context, source Source, opt Options) (Result, error) {
-	opt, err := opt.complete()
+// DecomposeSource is Decompose for rows that need not fit in memory. It holds the first rows until they show that the
+// matrix is tall, and from then on only a [Summary]. A matrix of more than 8,192 columns is held whole.
+func DecomposeSource(ctx context.Context, source Source, options Options) (Result, error) {
+	options, err := options.complete()
 	if err != nil {
 		return Result{}, err
 	}
@@ -139,8 +139,8 @@ func Stream(ctx context.Context, source Source, opt Options) (Result, error) {
 		if err := s.check(rows, held.Rows()); err != nil {
 			return err
 		}
-		if _, cols := rows.Dims(); opt.K > cols {
-			return fmt.Errorf("k is %d; with %d columns it must be from 1 to %d, and at most the number of rows", opt.K, cols, cols)
+		if _, cols := rows.Dims(); options.K > cols {
+			return fmt.Errorf("k is %d; with %d columns it must be from 1 to %d, and at most the number of rows", options.K, cols, cols)
 		}
 		return s.hold(ctx, &held, rows)
 	})
@@ -148,9 +148,9 @@ func Stream(ctx context.Context, source Source, opt Options) (Result, error) {
 	case err != nil:
 		return Result{}, err
 	case s.rows == 0:
-		return Decompose(ctx, held.Matrix(), opt)
+		return Decompose(ctx, held.Matrix(), options)
 	}
-	return s.Refine(ctx, source, opt)
+	return s.Refine(ctx, source, options)
 }
 
 // addUnseen is Add for a summary that an error ends. The sums show a cell that is not finite,
@@ -173,7 +173,7 @@ func (s *Summary) addUnseen(ctx context.Context, rows matrix.Matrix) error {
 // hold adds rows to those held, and moves them all to the empty summary once that is the smaller form.
 func (s *Summary) hold(ctx context.Context, held *matrix.Stack, rows matrix.Matrix) error {
 	_, cols := rows.Dims()
-	if err := held.Add(rows); err != nil || cols > MaxStreamCols || held.Rows() < 2*cols || held.Rows()*cols < heldCells {
+	if err := held.Add(rows); err != nil || cols > mostSummedCols || held.Rows() < 2*cols || held.Rows()*cols < heldCells {
 		return err
 	}
 	for _, rows := range held.Drain() {

@@ -57,12 +57,12 @@ func TestIntervalsHoldTheValuesOfLAPACK(t *testing.T) {
 		"sparse, wide":   {matrix.ConvertSparse[float32](thinned(gaussian(30, 200, 1), 1.5)), 4},
 		"sparse, filled": {thinned(gaussian(50, 8, 1), -0.3), 8},
 	} {
-		for _, opt := range []Options{{K: c.k}, {K: c.k, Center: true}, {K: c.k, Standardize: true}} {
-			z := prepared(c.a, opt)
+		for _, options := range []Options{{K: c.k}, {K: c.k, Center: true}, {K: c.k, Standardize: true}} {
+			z := prepared(c.a, options)
 			truth := lapack(t, z)
 			for way, route := range routes {
-				t.Run(fmt.Sprint(name, " ", way, " ", opt.Center, opt.Standardize), func(t *testing.T) {
-					got, err := route.run(t.Context(), c.a, opt)
+				t.Run(fmt.Sprint(name, " ", way, " ", options.Center, options.Standardize), func(t *testing.T) {
+					got, err := route.run(t.Context(), c.a, options)
 					if err != nil {
 						t.Fatal(err)
 					}
@@ -82,12 +82,12 @@ func TestALargeOffsetCostsNothing(t *testing.T) {
 			plain, far := offsetBy(gaussian(shape[0], shape[1], 2), offset)
 			for way, route := range routes {
 				for _, a := range []matrix.Matrix{far, far.Sparse()} {
-					opt := Options{K: 5, Center: true}
-					got, err := route.run(t.Context(), a, opt)
+					options := Options{K: 5, Center: true}
+					got, err := route.run(t.Context(), a, options)
 					if err != nil {
 						t.Fatal(way, err)
 					}
-					checkResult(t, got, prepared(plain, opt), lapack(t, prepared(plain, opt)), 1e-9)
+					checkResult(t, got, prepared(plain, options), lapack(t, prepared(plain, options)), 1e-9)
 				}
 			}
 		}
@@ -126,13 +126,13 @@ func TestOnePassResolvesColumnsOfUnlikeSize(t *testing.T) {
 			floats.Mul(row, []float64{1e6, 30, 1, 0.1, 0.03, 5})
 			row[5] = c.last(row)
 		}
-		for resolution, opt := range map[float64]Options{2e-7: {K: c.rank}, 1e-8: {K: c.rank, Center: true}} {
-			t.Run(fmt.Sprint(name, opt.Center), func(t *testing.T) {
-				got, err := byMerging(t.Context(), a, opt)
+		for resolution, options := range map[float64]Options{2e-7: {K: c.rank}, 1e-8: {K: c.rank, Center: true}} {
+			t.Run(fmt.Sprint(name, options.Center), func(t *testing.T) {
+				got, err := byMerging(t.Context(), a, options)
 				if err != nil {
 					t.Fatal(err)
 				}
-				checkResult(t, got, prepared(a, opt), lapack(t, prepared(a, opt)), resolution)
+				checkResult(t, got, prepared(a, options), lapack(t, prepared(a, options)), resolution)
 			})
 		}
 	}
@@ -170,14 +170,14 @@ func TestEmptyColumnsAreSetAside(t *testing.T) {
 	for p, x := range gaussian(30, 8, 7).Data {
 		a.Set(p/8, 20+p%8*23, 1+x)
 	}
-	for _, opt := range []Options{{K: 5}, {K: 5, Center: true}} {
-		got, err := Decompose(t.Context(), a.Sparse().Slice(2, 30), opt)
+	for _, options := range []Options{{K: 5}, {K: 5, Center: true}} {
+		got, err := Decompose(t.Context(), a.Sparse().Slice(2, 30), options)
 		if err != nil || got.Route != RouteGram || got.Cols != 200 {
 			t.Fatalf("got %+v, %v", got, err)
 		}
-		z := prepared(a.RowRange(2, 30), opt)
+		z := prepared(a.RowRange(2, 30), options)
 		checkResult(t, got, z, lapack(t, z), 1e-9)
-		scores, _ := got.Model.Transform(a.RowRange(2, 30))
+		scores, _ := got.Model.Transform(t.Context(), a.RowRange(2, 30))
 		if !floats.EqualApprox(scores.Data, matrix.Product(z.AsIs(), got.Model.vectors.AsIs()).Data, 1e-12) {
 			t.Error("the scores are not those of the prepared rows")
 		}
@@ -209,13 +209,13 @@ func TestRandomSmallMatrices(t *testing.T) {
 		for i := range a.Data {
 			a.Data[i] = scale * rapid.SampledFrom([]float64{0, 0, 1, -1, 3, 1e-5, 1e5}).Draw(r, "cell")
 		}
-		opt := Options{K: rapid.IntRange(1, min(rows, cols)).Draw(r, "k"), Center: rapid.Bool().Draw(r, "center")}
-		truth := lapack(t, prepared(a, opt))
+		options := Options{K: rapid.IntRange(1, min(rows, cols)).Draw(r, "k"), Center: rapid.Bool().Draw(r, "center")}
+		truth := lapack(t, prepared(a, options))
 		// The plain centring of the truth rounds too.
 		slack := 4e-16 * floats.Norm(a.Data, 2)
 		for way, route := range routes {
 			for _, input := range []matrix.Matrix{a, a.Sparse()} {
-				got, err := route.run(t.Context(), input, opt)
+				got, err := route.run(t.Context(), input, options)
 				if err != nil {
 					r.Fatal(way, err)
 				}
@@ -257,7 +257,7 @@ func TestFloat32VariancesAtAnOffset(t *testing.T) {
 	for i := range a.Data {
 		a.Data[i] = 1e4 + a.Data[i]*float64(5-i%5)
 	}
-	got, err := Stream(t.Context(), inBlocks(matrix.Convert[float32](a), 999), Options{Center: true})
+	got, err := DecomposeSource(t.Context(), inBlocks(matrix.Convert[float32](a), 999), Options{Center: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -275,7 +275,7 @@ func TestMoreValuesThanTheRank(t *testing.T) {
 			if err != nil {
 				t.Fatal(way, err)
 			}
-			scores, _ := got.Model.Transform(a)
+			scores, _ := got.Model.Transform(t.Context(), a)
 			left, err := Left(scores)
 			if err != nil || skew(left) > 1e-9 || skew(got.Model.vectors) > 1e-9 || len(got.Notices) != 1 {
 				t.Errorf("%s: the vectors are not orthonormal, or there is no notice: %v, %v", way, got.Notices, err)
@@ -304,10 +304,10 @@ func TestARepeatedValueIsFoundEveryTime(t *testing.T) {
 
 func TestTallSparseBands(t *testing.T) {
 	a := thinned(gaussian(70000, 3, 4), 1)
-	opt := Options{K: 2, Center: true}
-	z := prepared(a, opt)
+	options := Options{K: 2, Center: true}
+	z := prepared(a, options)
 	for _, run := range []route{Decompose, byLanczos} {
-		got, err := run(t.Context(), a, opt)
+		got, err := run(t.Context(), a, options)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -332,14 +332,14 @@ func TestALongStream(t *testing.T) {
 	source, passes := inBlocks(a, 10000), 0
 	each := source.Each
 	source.Each = func(ctx context.Context, visit func(matrix.Matrix) error) error { passes++; return each(ctx, visit) }
-	got, err := Stream(t.Context(), source, Options{K: 4})
+	got, err := DecomposeSource(t.Context(), source, Options{K: 4})
 	if err != nil {
 		t.Fatal(err)
 	}
 	checkResult(t, got, a, truth, 1e-8)
 
 	source.Once, passes = true, 0
-	if got, err = Stream(t.Context(), source, Options{K: 4}); err != nil {
+	if got, err = DecomposeSource(t.Context(), source, Options{K: 4}); err != nil {
 		t.Fatal(err)
 	}
 	checkResult(t, got, a, truth, 1e-3)
@@ -349,7 +349,7 @@ func TestALongStream(t *testing.T) {
 
 	for _, row := range []int{a.Rows - 1, 15000} {
 		a.Set(row, 2, math.NaN())
-		if _, err := Stream(t.Context(), inBlocks(a, 1000), Options{}); err == nil || !strings.Contains(err.Error(), fmt.Sprintf("row %d, column 2", row)) {
+		if _, err := DecomposeSource(t.Context(), inBlocks(a, 1000), Options{}); err == nil || !strings.Contains(err.Error(), fmt.Sprintf("row %d, column 2", row)) {
 			t.Errorf("a NaN in row %d gave %v", row, err)
 		}
 	}
@@ -379,8 +379,8 @@ func TestRefusals(t *testing.T) {
 	spoilt.Set(1, 2, math.Inf(1))
 	huge.Set(1, 2, 1e200)
 	for want, c := range map[string]struct {
-		a   matrix.Matrix
-		opt Options
+		a       matrix.Matrix
+		options Options
 	}{
 		"from 1 to 2":         {thinned(gaussian(9, 2, 1), 0), Options{K: 3}},
 		"row 1, column 2":     {spoilt, Options{}},
@@ -391,7 +391,7 @@ func TestRefusals(t *testing.T) {
 		"at most 1":           {huge, Options{Energy: 95}},
 	} {
 		for _, run := range []route{Decompose, byLanczos} {
-			if _, err := run(t.Context(), c.a, c.opt); err == nil || !strings.Contains(err.Error(), want) {
+			if _, err := run(t.Context(), c.a, c.options); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want %q", err, want)
 			}
 		}

@@ -56,12 +56,12 @@ func offsetBy(a block, offset float64) (rounded, sum block) {
 }
 
 // prepared centres and scales a in the plain way.
-func prepared(a matrix.Matrix, opt Options) block {
+func prepared(a matrix.Matrix, options Options) block {
 	columns := matrix.AsDense(a).Transpose()
-	for j := 0; j < columns.Rows && (opt.Center || opt.Standardize); j++ {
+	for j := 0; j < columns.Rows && (options.Center || options.Standardize); j++ {
 		mean, deviation := stat.PopMeanStdDev(columns.Row(j), nil)
 		floats.AddConst(-mean, columns.Row(j))
-		if opt.Standardize && deviation > 0 {
+		if options.Standardize && deviation > 0 {
 			floats.Scale(1/deviation, columns.Row(j))
 		}
 	}
@@ -121,21 +121,21 @@ func inBlocks(a matrix.Matrix, size int) Source {
 }
 
 // byLanczos takes the route of large matrices on a small one.
-func byLanczos(ctx context.Context, a matrix.Matrix, opt Options) (Result, error) {
-	opt, err := prepare(a, opt)
+func byLanczos(ctx context.Context, a matrix.Matrix, options Options) (Result, error) {
+	options, err := prepare(a, options)
 	if err != nil {
 		return Result{}, err
 	}
-	z, err := newData(ctx, a, opt)
+	z, err := newData(ctx, a, options)
 	if err != nil {
 		return Result{}, err
 	}
 	z.shifted = z.shifted.forManyProducts()
-	return z.decompose(ctx, lanczos{z}, opt)
+	return z.decompose(ctx, lanczos{z}, options)
 }
 
 // byMerging summarises blocks apart, saves and merges them.
-func byMerging(ctx context.Context, a matrix.Matrix, opt Options) (Result, error) {
+func byMerging(ctx context.Context, a matrix.Matrix, options Options) (Result, error) {
 	var total Summary
 	rows, _ := a.Dims()
 	err := inBlocks(a, rows/3+1).Each(ctx, func(rows matrix.Matrix) error {
@@ -155,5 +155,5 @@ func byMerging(ctx context.Context, a matrix.Matrix, opt Options) (Result, error
 	if err != nil {
 		return Result{}, err
 	}
-	return total.Decompose(ctx, opt)
+	return total.Decompose(ctx, options)
 }

@@ -46,7 +46,7 @@ func findReduced(ctx context.Context, points matrix.Sparse[float64], options Opt
 	if err != nil {
 		return nil, err
 	}
-	scores, err := fit.Model.Transform(points)
+	scores, err := fit.Model.Transform(ctx, points)
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ func read(name, content string, options Options) (string, error) {
 			if b.Keys.Fingerprints[i] != hashing.Fingerprint(options.Seed, b.Keys.At(i)) {
 				return fmt.Errorf("%q has the wrong fingerprint", b.Keys.At(i))
 			}
-			row := options.Type.Format(b.Keys.At(i))
+			row := options.KeyType.Format(b.Keys.At(i))
 			if len(options.By) > 0 {
 				row = string(b.Groups.At(i)) + "/" + row
 			}
@@ -84,8 +84,8 @@ func TestKeysOfEachFormat(t *testing.T) {
 		{"a.txt", "   12 two  words\n", selecting(Selection{Weight: "1"}), "two  words×12"},
 		{"a.txt", "a -1 b\n", selecting(Selection{Weight: "2"}), "a b×-1"},
 		{"a.txt", "+a b\n--a\n+\n", selecting(Selection{Signed: true}), "a b×1|-a×-1|(1 empty, 0 bad)"},
-		{"a.txt", "007\n -3 \n4.0\n", Options{Type: Int}, "7|-3|4"},
-		{"a.txt", "1\nx\n2\n", Options{Type: Int, Table: table.Options{SkipBad: true}}, "1|2|(0 empty, 1 bad)"},
+		{"a.txt", "007\n -3 \n4.0\n", Options{KeyType: Int}, "7|-3|4"},
+		{"a.txt", "1\nx\n2\n", Options{KeyType: Int, Table: table.Options{SkipBad: true}}, "1|2|(0 empty, 1 bad)"},
 		{"-", "n,User\n1,\"a\nb\"\n2,\n", columns("user"), "a\nb|(1 empty, 0 bad)"},
 		{"a.csv", "name;n\na,b;1\nc;2\n", Options{}, `"a,b",1|c,2`},
 		{"a.tsv", "name\tn\na\t1\nb\t-2\n", selecting(Selection{Weight: "n"}), "a×1|b×-2"},
@@ -120,13 +120,13 @@ func TestFaultsAreNamed(t *testing.T) {
 		want          string
 	}{
 		{"a.txt", "+a\nb\n", selecting(Selection{Signed: true}), "a.txt, line 2: a signed line"},
-		{"a.txt", strings.Repeat("1\n", 200_000) + "x\n", Options{Type: Int}, `line 200001: the key "x" is not an integer`},
+		{"a.txt", strings.Repeat("1\n", 200_000) + "x\n", Options{KeyType: Int}, `line 200001: the key "x" is not an integer`},
 		{"a.txt", "a 9223372036854775808\n", selecting(Selection{Weight: "2"}), "does not fit in 64 bits"},
 		{"a.txt", "a\n", inFormat(Lines, columns("k")), "no columns"},
 		{"a.txt", "a\n", selecting(Selection{Fields: []int{1 << 30}}), "there is no field"},
 		{"a.csv", "k,w\na,1.5\n", selecting(Selection{Weight: "w"}), `line 2: the weight "1.5"`},
 		{"a.csv", "user,n\na,1\n", columns("usr"), `the columns are "user", "n"`},
-		{"a.csv", "1,2\n", Options{Type: Int}, "single column"},
+		{"a.csv", "1,2\n", Options{KeyType: Int}, "single column"},
 		{"a.jsonl", "{\"a\":1}\n{\"a\":1,}\n", columns("a"), "line 2"},
 		{"a.jsonl", `{"user":{"id":1}}`, columns("user.ID"), `the first has "user.id"`},
 		{"a.jsonl", strings.Repeat("[", 5000), Options{}, "nests deeper"},
@@ -202,7 +202,7 @@ func FuzzScan(f *testing.F) {
 	f.Add(`{"a":{"b":[1,"\u00e9"]},"n":3}`)
 	f.Fuzz(func(t *testing.T, content string) {
 		for _, options := range []Options{
-			{}, {Type: Int}, selecting(Selection{Signed: true, Fields: []int{1, 3}}), selecting(Selection{Weight: "2"}),
+			{}, {KeyType: Int}, selecting(Selection{Signed: true, Fields: []int{1, 3}}), selecting(Selection{Weight: "2"}),
 			inFormat(Combined, Options{}), inFormat(JSONL, columns("a.b", "n")), inFormat(JSONL, Options{EachColumn: true}),
 			inFormat(CSV, selecting(Selection{Signed: true})),
 		} {

@@ -62,8 +62,8 @@ type Options struct {
 	// Table holds what is known of the input. Its Format, one of Formats, and its SkipBad apply to
 	// every format; Header and Delimiter apply to CSV and TSV.
 	Table table.Options
-	// Type is Text if it is empty.
-	Type Type
+	// KeyType is Text if it is empty.
+	KeyType Type
 	// Seed is that of the fingerprints, as for hashing.Fingerprint.
 	Seed uint64
 	// EachColumn makes every column, or each of Columns, a stream of its own, in Batch.Columns.
@@ -75,15 +75,15 @@ func (o Options) Validate() error {
 	switch {
 	case o.Table.Format != "" && !slices.Contains(Formats(), o.Table.Format):
 		return fmt.Errorf("keys cannot be read from %q; the formats are %s", o.Table.Format, strings.Join(Formats(), ", "))
-	case o.Type != "" && o.Type != Text && o.Type != Int:
-		return fmt.Errorf("the key type is %q; it must be %s or %s", o.Type, Text, Int)
+	case o.KeyType != "" && o.KeyType != Text && o.KeyType != Int:
+		return fmt.Errorf("the key type is %q; it must be %s or %s", o.KeyType, Text, Int)
 	case len(o.Columns) > 0 && len(o.Fields) > 0:
 		return errors.New("give the key as columns or as fields, not both")
 	case slices.ContainsFunc(o.Fields, func(field int) bool { return field < 1 }):
 		return errors.New("fields are counted from 1")
 	case o.Weight != "" && o.Signed:
 		return errors.New("give a weight or signed lines, not both")
-	case o.Type == Int && (o.EachColumn || len(o.Columns)+len(o.Fields) > 1):
+	case o.KeyType == Int && (o.EachColumn || len(o.Columns)+len(o.Fields) > 1):
 		return errors.New("an integer key is a single column or field")
 	case o.EachColumn && (o.Weighted() || len(o.By) > 0):
 		return errors.New("columns that are read one by one have no weight or group")

@@ -46,7 +46,7 @@ func (r *Reader) Scan(src *source.Source, emit func(*Batch) error) error {
 	case Combined:
 		parser, err = r.combinedParser(src.Name)
 	default:
-		if len(r.options.refs()) == 0 && !r.options.Signed && r.options.Type != Int && !r.options.EachColumn {
+		if len(r.options.refs()) == 0 && !r.options.Signed && r.options.KeyType != Int && !r.options.EachColumn {
 			return r.scanPlainLines(src, emit)
 		}
 		parser, err = r.fieldParser()

@@ -76,7 +76,7 @@ func (r *Reader) resolve(find func(ref string) (int, error)) (l layout, err erro
 		}
 	}
 	parts := len(o.Columns) + len(o.Fields)
-	l = layout{key: at[:parts:parts], group: at[parts:][:len(o.By)], weight: -1, weighted: o.Weighted(), integer: o.Type == Int}
+	l = layout{key: at[:parts:parts], group: at[parts:][:len(o.By)], weight: -1, weighted: o.Weighted(), integer: o.KeyType == Int}
 	if o.Weight != "" {
 		l.weight = at[len(at)-1]
 	}

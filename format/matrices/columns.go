@@ -178,7 +178,7 @@ func (c chooser) resolve(refs []string) (columns []int, err error) {
 	}
 	names, seen := c.Names, map[int]bool{}
 	if names == nil {
-		names = numbered(1, c.Cols)
+		names = table.NumberedColumns("", 1, c.Cols)
 	}
 	for _, ref := range refs {
 		first, last := labelColumn, labelColumn
@@ -228,14 +228,6 @@ func findRange(names []string, ref string) (first, last int, err error) {
 		}
 	}
 	return 0, 0, err
-}
-
-func numbered(first, count int) []string {
-	names := make([]string, count)
-	for j := range names {
-		names[j] = strconv.Itoa(first + j)
-	}
-	return names
 }
 
 func setOf(columns []int) map[int]bool {

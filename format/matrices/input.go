@@ -15,7 +15,9 @@ import (
 )
 
 // Formats lists the values of Options.Table.Format.
-var Formats = []string{"csv", "tsv", "text", "npy", "npz", "mtx", "libsvm", "parquet"}
+func Formats() []string {
+	return []string{"csv", "tsv", "text", "npy", "npz", "mtx", "libsvm", "parquet"}
+}
 
 var formatAliases = map[string]string{"txt": "text", "mm": "mtx", "svm": "libsvm", "svmlight": "libsvm", "pq": "parquet"}
 
@@ -102,7 +104,7 @@ func knownFormat(name string) (string, bool) {
 	if full, ok := formatAliases[name]; ok {
 		return full, true
 	}
-	return name, slices.Contains(Formats, name)
+	return name, slices.Contains(Formats(), name)
 }
 
 var featureLines = sync.OnceValue(func() *regexp.Regexp {
@@ -113,7 +115,7 @@ func (r *Reader) chooseFormat(src *source.Source) (string, error) {
 	if r.options.Table.Format != "" {
 		format, ok := knownFormat(strings.ToLower(r.options.Table.Format))
 		if !ok {
-			return "", fmt.Errorf("a matrix cannot be read as %q; the formats are %s", r.options.Table.Format, strings.Join(Formats, ", "))
+			return "", fmt.Errorf("a matrix cannot be read as %q; the formats are %s", r.options.Table.Format, strings.Join(Formats(), ", "))
 		}
 		return format, nil
 	}
@@ -133,7 +135,7 @@ func (r *Reader) chooseFormat(src *source.Source) (string, error) {
 		r.note(src.Name + ": read as LIBSVM; if it is a table, give --format text")
 		return "libsvm", nil
 	case strings.HasPrefix(head, "{") || strings.HasPrefix(head, "["):
-		return "", src.Errorf(0, "looks like JSON; a matrix is read from %s", strings.Join(Formats, ", "))
+		return "", src.Errorf(0, "looks like JSON; a matrix is read from %s", strings.Join(Formats(), ", "))
 	}
 	return "text", nil
 }

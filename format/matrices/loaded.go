@@ -8,6 +8,7 @@ import (
 	"github.com/circa/circa/format/libsvm"
 	"github.com/circa/circa/format/mtx"
 	"github.com/circa/circa/format/source"
+	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/internal/limit"
 	"github.com/circa/circa/matrix"
 )
@@ -88,7 +89,7 @@ func (r *Reader) alignFeatures(ctx context.Context) (err error) {
 	if err := limit.Memory(64*float64(last), "a matrix of "+strconv.Itoa(last)+" features"); err != nil {
 		return r.inputs[0].src.Errorf(0, "%w", err)
 	}
-	names := numbered(first, last-first+1)
+	names := table.NumberedColumns("", first, last-first+1)
 	for _, l := range files {
 		m := l.features.Values
 		for p := range m.Col {

@@ -46,7 +46,7 @@ func openText(src *source.Source, format string, options Options) (part, error) 
 	} else if settings.Header == table.HeaderAuto && len(t.Sample) > 0 && slices.Equal(t.Sample[0], options.Match.Names) {
 		return nil, src.Errorf(0, "its first row could be numbers or the columns' names; give --header or --no-header")
 	}
-	if !t.HasHeader && settings.Header == table.HeaderAuto && len(t.Columns) > 2 && len(t.Sample) > 1 && slices.Equal(t.Sample[0], numbered(0, len(t.Columns))) {
+	if !t.HasHeader && settings.Header == table.HeaderAuto && len(t.Columns) > 2 && len(t.Sample) > 1 && slices.Equal(t.Sample[0], table.NumberedColumns("", 0, len(t.Columns))) {
 		t.Notices = append(t.Notices, src.Name+": the first row counts from 0 and was read as data; if it is the names that pandas gives, use --header")
 	}
 	var blank []int

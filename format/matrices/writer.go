@@ -25,8 +25,7 @@ type Output struct {
 	Raw bool
 }
 
-// Check reports a format that cannot hold the output, before any work is done.
-func (o Output) Check() error {
+func (o Output) check() error {
 	switch {
 	case !slices.Contains([]string{"npy", "csv", "tsv", "jsonl", "ndjson"}, o.Format):
 		return fmt.Errorf("a matrix cannot be written as %q; the formats are npy, csv, tsv and jsonl", o.Format)
@@ -46,7 +45,7 @@ type Writer struct {
 
 // NewWriter starts a matrix.
 func NewWriter(out io.Writer, output Output) (w *Writer, err error) {
-	if err := output.Check(); err != nil {
+	if err := output.check(); err != nil {
 		return nil, err
 	}
 	w = &Writer{output: output}
@@ -104,12 +103,12 @@ func (w *Writer) writeText(values matrix.Dense[float64], kept [][]string) error 
 	return nil
 }
 
-// Neutralised counts the text cells that were given an apostrophe, so that no spreadsheet runs them.
-func (w *Writer) Neutralised() int {
+// Neutralized counts the text cells that were given an apostrophe, so that no spreadsheet runs them.
+func (w *Writer) Neutralized() int {
 	if w.table == nil {
 		return 0
 	}
-	return w.table.Neutralised
+	return w.table.Neutralized
 }
 
 // Close completes the output. It does not close the io.Writer.

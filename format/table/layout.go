@@ -61,9 +61,7 @@ func (t *Table) findLayout(s sample) (int, error) {
 		} else if s.regular > 1 {
 			width = s.width
 		}
-		for i := range width {
-			t.Columns = append(t.Columns, strconv.Itoa(i+1))
-		}
+		t.Columns = NumberedColumns("", 1, width)
 	}
 	for _, r := range s.records {
 		if len(r.cells) >= len(t.Columns) && r.filled() <= len(t.Columns) {

@@ -195,6 +195,15 @@ func FindColumn(columns []string, ref string) (int, error) {
 	return 0, fmt.Errorf("there is no column %s; the columns are %s", escape.Quote(ref), strings.Join(listed, ", "))
 }
 
+// NumberedColumns returns count names for columns that have none: the prefix, then a number from first on.
+func NumberedColumns(prefix string, first, count int) []string {
+	names := make([]string, count)
+	for j := range names {
+		names[j] = prefix + strconv.Itoa(first+j)
+	}
+	return names
+}
+
 func sameName(a, b string) bool { return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b)) }
 
 func (t *Table) notef(format string, args ...any) {

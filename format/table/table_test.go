@@ -254,7 +254,7 @@ func TestWriterKeepsTextAsText(t *testing.T) {
 		if err := errors.Join(err, w.Flush()); err != nil {
 			t.Fatal(err)
 		}
-		return out.String(), w.Neutralised
+		return out.String(), w.Neutralized
 	}
 	for _, format := range []string{"csv", "tsv"} {
 		text, neutralised := write(format)

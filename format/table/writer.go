@@ -16,8 +16,8 @@ import (
 type Writer struct {
 	// Raw leaves alone the text that a spreadsheet would run as a formula. Set it before the first cell.
 	Raw bool
-	// Neutralised counts the cells that were given a leading apostrophe to keep them text.
-	Neutralised int
+	// Neutralized counts the cells that were given a leading apostrophe to keep them text.
+	Neutralized int
 
 	out       *bufio.Writer
 	delimiter byte // 0 for JSON Lines
@@ -70,7 +70,7 @@ func (w *Writer) Text(text string) {
 	}
 	if !w.Raw && isFormula(text) {
 		text = "'" + text
-		w.Neutralised++
+		w.Neutralized++
 	}
 	// Other delimiters and comment marks too, so that no reader's guess can split or skip the cell.
 	if strings.ContainsAny(text, ",;\t\"\r\n") || strings.IndexAny(text, " #%") == 0 {

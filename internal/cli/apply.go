@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/circa/circa/format/matrices"
 	"github.com/circa/circa/format/source"
+	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/internal/envelope"
 	"github.com/circa/circa/internal/report"
 	"github.com/circa/circa/matrix"
@@ -19,7 +21,7 @@ type rowMap struct {
 	kind  string
 	from  matrices.Schema
 	to    []string
-	apply func(matrix.Matrix) (matrix.Matrix, error)
+	apply func(context.Context, matrix.Matrix) (matrix.Matrix, error)
 	// single reports whether the output is float32, given whether the input is.
 	single func(input bool) bool
 }
@@ -27,12 +29,14 @@ type rowMap struct {
 func scoreMap(model *svd.Model) rowMap {
 	k, cols := model.Dims(), model.Cols()
 	m := rowMap{
-		kind: "svd", from: matrices.Schema{Cols: cols, Names: model.Names}, to: numberedNames("sv", k),
-		apply:  func(rows matrix.Matrix) (matrix.Matrix, error) { return model.Transform(rows) },
+		kind: "svd", from: matrices.Schema{Cols: cols, Names: model.Names}, to: table.NumberedColumns("sv", 1, k),
+		apply: func(ctx context.Context, rows matrix.Matrix) (matrix.Matrix, error) {
+			return model.Transform(ctx, rows)
+		},
 		single: func(input bool) bool { return input },
 	}
 	if model.Mean() != nil {
-		m.kind, m.to = "pca", numberedNames("pc", k)
+		m.kind, m.to = "pca", table.NumberedColumns("pc", 1, k)
 	}
 	return m
 }
@@ -103,8 +107,8 @@ func (r *run) readRowMap(path string) (m rowMap, err error) {
 		var model project.Model
 		if err = model.UnmarshalBinary(data); err == nil {
 			m = rowMap{
-				kind: "project", from: matrices.Schema{Cols: model.Cols(), Names: model.Names}, to: numberedNames("dim", model.Dims()),
-				apply:  func(rows matrix.Matrix) (matrix.Matrix, error) { return model.Transform(r.ctx, rows) },
+				kind: "project", from: matrices.Schema{Cols: model.Cols(), Names: model.Names}, to: table.NumberedColumns("dim", 1, model.Dims()),
+				apply:  model.Transform,
 				single: func(bool) bool { return model.Single() },
 			}
 		}
@@ -123,7 +127,7 @@ func (r *run) writeMapped(path string, reader *matrices.Reader, m rowMap, rows i
 	output := matrices.Output{Names: m.to, Kept: reader.KeptNames(), Rows: rows, Single: m.single(reader.Single())}
 	err = r.writeMatrix(path, output, func(w *matrices.Writer) error {
 		return r.eachPart(reader, len(m.to), func(part matrix.Matrix, kept [][]string) error {
-			mapped, err := m.apply(part)
+			mapped, err := m.apply(r.ctx, part)
 			if err != nil {
 				return err
 			}

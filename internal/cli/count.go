@@ -21,7 +21,7 @@ most a small share of the total too high. A saved summary can be asked about any
 	}
 	f.addQueryFlags(cmd)
 	f.addKeyFlags(cmd)
-	f.addMethodFlags(cmd, stream.CountCommand, "most error in a count, as a share of the total (default 0.0001)")
+	f.addMethodFlags(cmd, stream.CommandCount, "most error in a count, as a share of the total (default 0.0001)")
 	f.addOutputFlag(cmd, "write the counts")
 	f.addSaveFlags(cmd, "circa")
 	return answering(cmd, f.action(stream.Count))

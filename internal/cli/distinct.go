@@ -24,7 +24,7 @@ func distinctCommand() *cobra.Command {
 	}
 	cmd.Flags().StringSliceVar(&f.options.By, "by", nil, "count in each group of this `column` or field")
 	f.addKeyFlags(cmd)
-	f.addMethodFlags(cmd, stream.DistinctCommand, "relative error (default 0.01; by group or with deletions 0.025; bjkst 0.2)")
+	f.addMethodFlags(cmd, stream.CommandDistinct, "relative error (default 0.01; by group or with deletions 0.025; bjkst 0.2)")
 	f.addOutputFlag(cmd, "write the groups")
 	f.addSaveFlags(cmd, "circa", "theta", "sk")
 	return answering(cmd, func(r *run) (*report.Answer, error) {

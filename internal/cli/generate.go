@@ -93,7 +93,7 @@ func generateZipfCommand() *cobra.Command {
 func (r *run) writeRows(path string, count, cols int, rows iter.Seq[[]float64], known *report.Answer) error {
 	known.Add("rows", "rows", report.Int(count))
 	known.Add("cols", "columns", report.Int(cols))
-	return r.writeMatrix(path, matrices.Output{Names: numberedNames("x", cols), Rows: count}, func(w *matrices.Writer) error {
+	return r.writeMatrix(path, matrices.Output{Names: table.NumberedColumns("x", 1, cols), Rows: count}, func(w *matrices.Writer) error {
 		block, written := matrix.NewDense[float64](min(count, max(1<<17/cols, 1)), cols), 0
 		for row := range rows {
 			copy(block.Row(written%block.Rows), row)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"os"
-	"strconv"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -20,7 +19,7 @@ func matrixFlags(cmd *cobra.Command, options *matrices.Options) {
 	flags.StringSliceVarP(&options.Columns, "columns", "c", nil, "the `columns` to use, by name, position or range: age,weight or 2-5")
 	flags.StringSliceVar(&options.Drop, "drop", nil, "`columns` to leave out")
 	choiceFlag(cmd, &options.Missing, "missing", "what to do about a cell that is not a number", matrices.MissingDrop, matrices.MissingMean)
-	tableFlags(cmd, &options.Table, matrices.Formats...)
+	tableFlags(cmd, &options.Table, matrices.Formats()...)
 }
 
 // keepFlag adds --keep, for a command whose -o has a row for each row of the input.
@@ -58,20 +57,11 @@ func (r *run) writeMatrix(path string, output matrices.Output, fill func(*matric
 		return err
 	}
 	err = w.Close()
-	r.noteNeutralised(path, w.Neutralised())
+	r.noteNeutralized(path, w.Neutralized())
 	return err
 }
 
 // writeWhole makes an output of a matrix that is in memory.
 func (r *run) writeWhole(path string, names []string, m matrix.Dense[float64]) error {
 	return r.writeMatrix(path, matrices.Output{Names: names, Rows: m.Rows}, func(w *matrices.Writer) error { return w.Write(m, nil) })
-}
-
-// numberedNames returns prefix1, prefix2, …
-func numberedNames(prefix string, count int) []string {
-	names := make([]string, count)
-	for j := range names {
-		names[j] = prefix + strconv.Itoa(j+1)
-	}
-	return names
 }

@@ -19,7 +19,7 @@ type mergeRequest struct {
 }
 
 // mergers has the function that merges each kind of saved file. A family adds its own in init.
-var mergers = map[string]func(*run, mergeRequest) (*report.Answer, error){stream.Kind: mergeStreams}
+var mergers = map[string]func(*run, mergeRequest) (*report.Answer, error){stream.SummaryKind: mergeStreams}
 
 func mergeCommand() *cobra.Command {
 	var f streamFlags

@@ -20,7 +20,7 @@ the squared counts, which measures skew and is the size of a self-join.
   circa moments words.txt --method ams --trace`,
 	}
 	f.addKeyFlags(cmd)
-	f.addMethodFlags(cmd, stream.MomentsCommand, "relative error (default 0.02; ams 0.2)")
+	f.addMethodFlags(cmd, stream.CommandMoments, "relative error (default 0.02; ams 0.2)")
 	f.addSaveFlags(cmd, "circa")
 	return answering(cmd, f.action(stream.Moments))
 }

@@ -157,7 +157,7 @@ func (r *run) writeTable(path string, columns []string, fill func(*table.Writer)
 		return err
 	}
 	err = w.Flush()
-	r.noteNeutralised(path, w.Neutralised)
+	r.noteNeutralized(path, w.Neutralized)
 	return err
 }
 
@@ -166,7 +166,7 @@ func (r *run) raw() bool {
 	return raw
 }
 
-func (r *run) noteNeutralised(path string, cells int) {
+func (r *run) noteNeutralized(path string, cells int) {
 	if cells > 0 {
 		r.notices = append(r.notices, fmt.Sprintf(
 			"%s: cells given a leading ' so that a spreadsheet will not run them as formulas: %d; --raw turns this off", path, cells))

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 
+	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/internal/report/plot"
 	"github.com/circa/circa/matrix"
 	"github.com/circa/circa/svd"
@@ -23,7 +24,7 @@ func pointsFigures(r *run, points matrix.Matrix, names []string, standardize boo
 		names = []string{componentLabel(1, shares[0]), componentLabel(2, shares[1])}
 		figure.Caption = fmt.Sprintf("The plane that fits the %d dimensions best. Clusters that overlap here may lie apart in the others.", cols)
 	} else if names == nil {
-		names = numberedNames("column ", cols)
+		names = table.NumberedColumns("column ", 1, cols)
 	}
 	columns := matrix.AsDense(points).Transpose()
 	chart.X.Label, chart.Xs = names[0], columns.Row(0)
@@ -45,7 +46,7 @@ func principalPlane(r *run, points matrix.Matrix, standardize bool) (scores matr
 	if err != nil {
 		return scores, nil, err
 	}
-	scores, err = fit.Model.Transform(points)
+	scores, err = fit.Model.Transform(r.ctx, points)
 	return scores, fit.Shares, err
 }
 

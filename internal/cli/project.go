@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/circa/circa/format/matrices"
+	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/internal/report"
 	"github.com/circa/circa/matrix"
 	"github.com/circa/circa/project"
@@ -98,7 +99,7 @@ func (r *run) project(reader *matrices.Reader, options project.Options, output s
 	if output == "" {
 		err = fill(nil)
 	} else {
-		layout := matrices.Output{Names: numberedNames("dim", model.Dims()), Kept: reader.KeptNames(), Rows: in.Rows, Single: model.Single()}
+		layout := matrices.Output{Names: table.NumberedColumns("dim", 1, model.Dims()), Kept: reader.KeptNames(), Rows: in.Rows, Single: model.Single()}
 		err = r.writeMatrix(output, layout, fill)
 	}
 	if err != nil {

@@ -38,15 +38,15 @@ func listOf[T any](items []T, columns []string, cells func(*table.Writer, T) bou
 
 func describeStream(a *report.Answer, p stream.Parameters, result stream.Result) listing {
 	switch {
-	case p.Command == stream.TopCommand:
+	case p.Command == stream.CommandTop:
 		return describeTop(a, result)
-	case p.Command == stream.CountCommand:
+	case p.Command == stream.CommandCount:
 		return describeCounts(a, result)
-	case p.Command == stream.ProfileCommand:
+	case p.Command == stream.CommandProfile:
 		return describeProfile(a, result)
 	case p.Grouped:
 		return describeGroups(a, result)
-	case p.Command == stream.MomentsCommand:
+	case p.Command == stream.CommandMoments:
 		describeMoments(a, result)
 	default:
 		describeDistinct(a, result)

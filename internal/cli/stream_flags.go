@@ -46,7 +46,7 @@ func (f *streamFlags) addFormatFlags(cmd *cobra.Command) {
 func (f *streamFlags) addMethodFlags(cmd *cobra.Command, command stream.Command, epsUsage string) {
 	epsFlag(cmd, &f.options.Eps, epsUsage)
 	choiceFlag(cmd, &f.options.Method, "method", "the method", command.Methods()...)
-	if command != stream.TopCommand {
+	if command != stream.CommandTop {
 		cmd.Flags().BoolVar(&f.trace, "trace", false, "print a reference method's random choices and steps to standard error")
 	}
 }

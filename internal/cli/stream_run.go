@@ -58,7 +58,7 @@ func (f *streamFlags) run(r *run, call streamCall, inputs []stream.Input) (*repo
 
 // lacksInsertions recognises a part of a stream that can be saved though it cannot be ranked.
 func lacksInsertions(result stream.Result, err error) bool {
-	return errors.Is(err, frequency.ErrNegativeCount) && result.Summary.Parameters().Command == stream.TopCommand
+	return errors.Is(err, frequency.ErrNegativeCount) && result.Summary.Parameters().Command == stream.CommandTop
 }
 
 func asUsage(err error) error {

@@ -52,7 +52,7 @@ func traceRule(p stream.Parameters) string {
 		return "Row i adds the weight to C[i][hi(x)], and a key's count is at most its least counter."
 	case p.Method == stream.BJKST:
 		return "This copy keeps B, the keys whose h(x) has ρ ≥ z trailing zero bits, raises z when B is full, and answers |B|·2^z."
-	case p.Command == stream.DistinctCommand:
+	case p.Command == stream.CommandDistinct:
 		return "This copy keeps z, the most trailing zero bits ρ in any h(x), and answers 2^(z + ½)."
 	}
 	return "This copy adds sign × weight to y, with sign +1 where h(x) is even, and answers y²."

@@ -132,11 +132,11 @@ func (job *svdJob) run(r *run) (*report.Answer, error) {
 }
 
 func (job *svdJob) decompose(r *run, reader *matrices.Reader) (result svd.Result, err error) {
-	whole := job.method.isPower() || reader.Sparse() || (reader.InMemory() && !svd.Streams(reader.Rows(), reader.Cols()))
+	whole := job.method.isPower() || reader.Sparse() || (reader.InMemory() && !svd.PreferSource(reader.Rows(), reader.Cols()))
 	if whole {
 		result, err = job.decomposeWhole(r, reader)
 	} else {
-		result, err = svd.Stream(r.ctx, rowSource(reader), job.options)
+		result, err = svd.DecomposeSource(r.ctx, rowSource(reader), job.options)
 	}
 	if err == nil {
 		result.Model.Names = reader.Names()

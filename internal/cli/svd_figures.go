@@ -52,7 +52,7 @@ func (r *run) addScoreFigure(answer *report.Answer, reader *matrices.Reader, res
 	}
 	chart := plot.Scatter{X: axis(0), Y: axis(1)}
 	err := reader.Each(r.ctx, func(b matrices.Block) error {
-		scores, err := result.Model.Transform(b.Values)
+		scores, err := result.Model.Transform(r.ctx, b.Values)
 		for i := range scores.Rows {
 			if random.IntN(result.Rows) >= sampleSize {
 				continue

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/circa/circa/format/matrices"
+	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/internal/report"
 	"github.com/circa/circa/internal/report/plot"
 	"github.com/circa/circa/matrix"
@@ -53,7 +54,7 @@ func keptWord(options svd.Options) string {
 
 func columnNames(names []string, cols int) []string {
 	if names == nil {
-		return numberedNames("x", cols)
+		return table.NumberedColumns("x", 1, cols)
 	}
 	return names
 }
@@ -82,7 +83,7 @@ func (job *svdJob) writeOutputs(r *run, answer *report.Answer, result svd.Result
 func (r *run) writeLeft(path string, reader *matrices.Reader, model *svd.Model) error {
 	var all matrix.Stack
 	err := reader.Each(r.ctx, func(b matrices.Block) error {
-		scores, err := model.Transform(b.Values)
+		scores, err := model.Transform(r.ctx, b.Values)
 		if err != nil {
 			return err
 		}
@@ -95,5 +96,5 @@ func (r *run) writeLeft(path string, reader *matrices.Reader, model *svd.Model) 
 	if err != nil {
 		return err
 	}
-	return r.writeWhole(path, numberedNames("u", left.Cols), left)
+	return r.writeWhole(path, table.NumberedColumns("u", 1, left.Cols), left)
 }

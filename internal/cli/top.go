@@ -23,7 +23,7 @@ are usually exact. With deletions the list is of the keys that remain, up to 1,0
 	}
 	positiveFlag(cmd, &f.options.K, "top", "k", "how many keys to list")
 	f.addKeyFlags(cmd)
-	f.addMethodFlags(cmd, stream.TopCommand, "most error in a count, as a share of the total (default 0.0001)")
+	f.addMethodFlags(cmd, stream.CommandTop, "most error in a count, as a share of the total (default 0.0001)")
 	f.addOutputFlag(cmd, "write the list")
 	f.addSaveFlags(cmd, "circa")
 	return answering(cmd, f.action(stream.Top))

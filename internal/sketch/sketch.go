@@ -28,14 +28,6 @@ func TooFine(eps, confidence float64, limit int, unit string) error {
 	return fmt.Errorf("eps %v at confidence %v needs more than the limit of %d %s; allow a larger eps", eps, confidence, limit, unit)
 }
 
-// CheckSize refuses a size outside [least, most].
-func CheckSize(size, least, most int, unit string) error {
-	if size < least || size > most {
-		return fmt.Errorf("a size of %d %s is outside the range %d to %d", size, unit, least, most)
-	}
-	return nil
-}
-
 // Same returns an error that names the difference between two summaries, if there is one.
 func Same[T comparable](what string, a, b T) error {
 	if a != b {

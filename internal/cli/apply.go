@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -11,35 +10,9 @@ import (
 	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/internal/envelope"
 	"github.com/circa/circa/internal/report"
-	"github.com/circa/circa/matrix"
 	"github.com/circa/circa/project"
 	"github.com/circa/circa/svd"
 )
-
-// rowMap is a saved model of any kind.
-type rowMap struct {
-	kind  string
-	from  matrices.Schema
-	to    []string
-	apply func(context.Context, matrix.Matrix) (matrix.Matrix, error)
-	// single reports whether the output is float32, given whether the input is.
-	single func(input bool) bool
-}
-
-func scoreMap(model *svd.Model) rowMap {
-	k, cols := model.Dims(), model.Cols()
-	m := rowMap{
-		kind: "svd", from: matrices.Schema{Cols: cols, Names: model.Names}, to: table.NumberedColumns("sv", 1, k),
-		apply: func(ctx context.Context, rows matrix.Matrix) (matrix.Matrix, error) {
-			return model.Transform(ctx, rows)
-		},
-		single: func(input bool) bool { return input },
-	}
-	if model.Mean() != nil {
-		m.kind, m.to = "pca", table.NumberedColumns("pc", 1, k)
-	}
-	return m
-}
 
 func applyCommand() *cobra.Command {
 	var (
@@ -57,10 +30,15 @@ Columns are matched to the model's by name, or by position where either side has
 		Args: cobra.MinimumNArgs(1),
 	}
 	outputFlag(cmd, &output, "output", "o", "write the mapped rows to this `file`", matrixFormats...)
-	_ = cmd.MarkFlagRequired("output")
 	keepFlag(cmd, &input)
 	matrixFlags(cmd, &input)
 	return running(cmd, func(r *run) (*report.Answer, error) {
+		if output == "" {
+			return nil, usagef("give -o FILE for the mapped rows, or -o - for standard output")
+		}
+		if err := refuseTerminal(r.args[1:]); err != nil {
+			return nil, err
+		}
 		if len(r.args) == 1 {
 			// Now that standard input is known to be an input, no output may be the file behind it.
 			r.args = append(r.args, source.Stdin)
@@ -119,22 +97,4 @@ func (r *run) readRowMap(path string) (m rowMap, err error) {
 		return m, &source.Error{Name: path, Err: err}
 	}
 	return m, nil
-}
-
-// writeMapped makes an output of the reader's rows, each mapped to new columns, beside the kept ones.
-// It takes their number if that is known, and returns it.
-func (r *run) writeMapped(path string, reader *matrices.Reader, m rowMap, rows int) (written int, err error) {
-	output := matrices.Output{Names: m.to, Kept: reader.KeptNames(), Rows: rows, Single: m.single(reader.Single())}
-	err = r.writeMatrix(path, output, func(w *matrices.Writer) error {
-		return r.eachPart(reader, len(m.to), func(part matrix.Matrix, kept [][]string) error {
-			mapped, err := m.apply(r.ctx, part)
-			if err != nil {
-				return err
-			}
-			count, _ := part.Dims()
-			written += count
-			return w.Write(mapped, kept)
-		})
-	})
-	return written, err
 }

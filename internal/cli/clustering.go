@@ -115,3 +115,21 @@ func addChoice(answer *report.Answer, c cluster.Clustering) {
 	answer.Add("candidates_regularized", "", report.Bool(c.Choice.Regularized))
 	answer.AddTable("candidates", t)
 }
+
+// sizesHeadline leads with the number of parts and their sizes. The first part is the largest.
+func sizesHeadline(items, part string, c cluster.Clustering) string {
+	most, least := report.Words(report.Int(c.Clusters[0].Size)), report.Words(report.Int(c.Clusters[c.K-1].Size))
+	if c.K == 1 {
+		return fmt.Sprintf("All %s %s are in one %s.", most, items, part)
+	}
+	sizes := most
+	if least != most {
+		sizes = least + " to " + most
+	}
+	count := fmt.Sprintf("There are %d %ss of %s %s", c.K, part, sizes, items)
+	if c.Expansion.High == 0 {
+		return count + ", with no edge between them."
+	}
+	return fmt.Sprintf("%s. Their worst conductance is %s; the best possible is %s.",
+		count, report.Words(report.Number(c.Expansion.High)), possibleRange(c.Expansion))
+}

@@ -3,11 +3,9 @@ package cli
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/circa/circa/cluster"
 	"github.com/circa/circa/format/graphs"
 	"github.com/circa/circa/internal/report"
 	"github.com/circa/circa/internal/report/plot"
@@ -144,15 +142,4 @@ func (job *cutJob) figures(network *graphs.Network, cut spectral.Cut, sides []in
 		})
 	}
 	return append(figures, drawGroups(network, "The two sides", sides, "the rest", "the set")...)
-}
-
-// drawGroups draws a graph coloured by group, if it is small enough.
-func drawGroups(network *graphs.Network, title string, groups []int32, names ...string) []plot.Figure {
-	g := network.Graph
-	if g.Vertices() > mostDrawnVertices || g.Edges() > mostDrawnEdges {
-		return nil
-	}
-	drawing := networkFigures(network, cluster.Clustering{K: int(slices.Max(groups)) + 1, Labels: groups}, names)[0]
-	drawing.Title, drawing.Caption = title, "The best-connected vertices of each colour are named."
-	return []plot.Figure{drawing}
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +14,7 @@ import (
 type eigenJob struct {
 	input   matrices.Options
 	options eigen.Options
-	method  matrixMethod
+	method  powerFlags
 	vectors string
 }
 
@@ -73,18 +72,6 @@ func (job *eigenJob) run(r *run) (*report.Answer, error) {
 	return answer, err
 }
 
-// aboutInput names the inputs in an error about their content, with what was guessed in reading them.
-func (r *run) aboutInput(err error, notices ...string) error {
-	name := strings.Join(r.args, ", ")
-	if name == "" || name == "-" {
-		name = "standard input"
-	}
-	if len(notices) > 0 {
-		return fmt.Errorf("%s: %w (%s)", name, err, strings.Join(notices, "; "))
-	}
-	return fmt.Errorf("%s: %w", name, err)
-}
-
 func (job *eigenJob) solve(r *run, a *eigen.Symmetric, n int, answer *report.Answer) (eigen.Result, error) {
 	job.options.Seed = r.seed
 	if !job.method.isPower() {
@@ -115,12 +102,7 @@ func (job *eigenJob) describe(answer *report.Answer, result eigen.Result) {
 		end = "smallest"
 	}
 	answer.Headline = fmt.Sprintf("The %s eigenvalue is %s.", end, report.Words(report.Estimate(result.Values[0])))
-	answer.Add("eigenvalues", "", report.ListOf(result.Values, report.Estimate))
-	values := report.Table{Columns: []report.Column{{Label: "i"}, {Label: "eigenvalue, " + end + " first"}}, Show: mostValuesShown}
-	for i, e := range result.Values {
-		values.AddRow(report.Int(i+1), report.Estimate(e))
-	}
-	answer.AddTable("", values)
+	addEigenvalues(answer, "eigenvalue, "+end+" first", result.Values)
 	answer.Figures = func() []plot.Figure {
 		return []plot.Figure{{
 			Title: "The " + end + " eigenvalues", Caption: "Each has an error bar, which may be too short to see.",

@@ -3,11 +3,8 @@ package cli
 import (
 	"fmt"
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/circa/circa/format/graphs"
 	"github.com/circa/circa/internal/report"
@@ -44,29 +41,6 @@ beside what the mixing lemma allows. An edge within both sets counts twice.`,
 	epsFlag(cmd, &job.options.Eps, "relative error of an eigenvalue")
 	graphFlags(cmd, &job.input)
 	return answering(cmd, job.run)
-}
-
-// pairFlag is a flag with two values. The parser takes the second for an argument, so this notes which one.
-type pairFlag struct {
-	flags  *pflag.FlagSet
-	values []string
-	second int
-}
-
-func (p *pairFlag) Type() string   { return "files" }
-func (p *pairFlag) String() string { return strings.Join(p.values, " ") }
-func (p *pairFlag) Set(first string) error {
-	p.values, p.second = []string{first}, p.flags.NArg()
-	return nil
-}
-
-// take returns the arguments less the flag's second value, and whether that was there.
-func (p *pairFlag) take(args []string) (rest []string, ok bool) {
-	if p.values == nil || p.second >= len(args) {
-		return args, p.values == nil
-	}
-	p.values = append(p.values, args[p.second])
-	return slices.Concat(args[:p.second], args[p.second+1:]), true
 }
 
 func (job *expanderJob) run(r *run) (*report.Answer, error) {

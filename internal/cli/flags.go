@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // epsFlag adds --eps, which lies strictly between 0 and 1. Its default is what value holds.
@@ -72,4 +73,27 @@ func (c *choice[T]) Set(text string) error {
 	}
 	*c.value = T(text)
 	return nil
+}
+
+// pairFlag is a flag with two values. The parser takes the second for an argument, so this notes which one.
+type pairFlag struct {
+	flags  *pflag.FlagSet
+	values []string
+	second int
+}
+
+func (p *pairFlag) Type() string   { return "files" }
+func (p *pairFlag) String() string { return strings.Join(p.values, " ") }
+func (p *pairFlag) Set(first string) error {
+	p.values, p.second = []string{first}, p.flags.NArg()
+	return nil
+}
+
+// take returns the arguments less the flag's second value, and whether that was there.
+func (p *pairFlag) take(args []string) (rest []string, ok bool) {
+	if p.values == nil || p.second >= len(args) {
+		return args, p.values == nil
+	}
+	p.values = append(p.values, args[p.second])
+	return slices.Concat(args[:p.second], args[p.second+1:]), true
 }

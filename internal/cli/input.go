@@ -2,13 +2,18 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/circa/circa/format/source"
 	"github.com/circa/circa/format/table"
+	"github.com/circa/circa/internal/envelope"
+	"github.com/circa/circa/stream"
 )
 
 // files returns the command's arguments, or standard input if it has none.
@@ -20,8 +25,8 @@ func (r *run) files() []string {
 }
 
 // refuseTerminal keeps a command with no FILE from waiting for the keyboard.
-func (r *run) refuseTerminal() error {
-	if len(r.args) == 0 && term.IsTerminal(int(os.Stdin.Fd())) {
+func refuseTerminal(files []string) error {
+	if len(files) == 0 && term.IsTerminal(int(os.Stdin.Fd())) {
 		return usagef("name a FILE, pipe data in, or give - to type it")
 	}
 	return nil
@@ -29,7 +34,7 @@ func (r *run) refuseTerminal() error {
 
 // open opens an input. It is closed after the answer is delivered, if not before.
 func (r *run) open(path string) (*source.Source, error) {
-	if err := r.refuseTerminal(); err != nil && path == source.Stdin {
+	if err := refuseTerminal(r.args); err != nil && path == source.Stdin {
 		return nil, err
 	}
 	src, err := source.Open(r.ctx, path)
@@ -90,4 +95,30 @@ func tableFlags(cmd *cobra.Command, options *table.Options, formats ...string) {
 		return nil
 	})
 	flags.BoolVar(&options.SkipBad, "skip-bad", false, "count and skip malformed rows, which are otherwise errors")
+}
+
+// aboutInput names the inputs in an error about their content, with what was guessed in reading them.
+func (r *run) aboutInput(err error, notices ...string) error {
+	name := strings.Join(r.args, ", ")
+	if name == "" || name == "-" {
+		name = "standard input"
+	}
+	if len(notices) > 0 {
+		return fmt.Errorf("%s: %w (%s)", name, err, strings.Join(notices, "; "))
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// readWhole returns the content of a saved file. Of a file that is plainly something else, and
+// may be huge, it returns only the start.
+func (r *run) readWhole(path string) ([]byte, error) {
+	src, err := r.open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer src.Close()
+	if head := src.Peek(len(envelope.Magic)); len(head) == len(envelope.Magic) && !stream.LooksSaved(head) {
+		return head, nil
+	}
+	return io.ReadAll(src)
 }

@@ -2,24 +2,14 @@ package cli
 
 import (
 	"bytes"
-	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/circa/circa/internal/envelope"
 	"github.com/circa/circa/internal/report"
 	"github.com/circa/circa/stream"
+	"github.com/circa/circa/svd"
 )
-
-// mergeRequest is what a merger gets beside r.files(): the flags (options.K is -k, or 0), and the
-// first file's content, which has been read.
-type mergeRequest struct {
-	*streamFlags
-	first []byte
-}
-
-// mergers has the function that merges each kind of saved file. A family adds its own in init.
-var mergers = map[string]func(*run, mergeRequest) (*report.Answer, error){stream.SummaryKind: mergeStreams}
 
 func mergeCommand() *cobra.Command {
 	var f streamFlags
@@ -44,29 +34,11 @@ differ in kind, seed, key type or shape are refused. --save may name one of the 
 			return nil, err
 		}
 		// What has no kind may be a Theta file; if not, the stream reader says what is wrong with it.
-		if kind, err := envelope.Kind(first); err == nil && mergers[kind] != nil {
-			return mergers[kind](r, mergeRequest{&f, first})
+		if kind, err := envelope.Kind(first); err == nil && kind == svd.SummaryKind {
+			return mergeMatrices(r, first, f.options.K, f.save)
 		}
-		return mergeStreams(r, mergeRequest{&f, first})
+		inputs := stream.Files(r.files()...)
+		inputs[0].Reader = bytes.NewReader(first)
+		return f.run(r, stream.Merge, inputs)
 	})
-}
-
-// readWhole returns the content of a saved file. Of a file that is plainly something else, and
-// may be huge, it returns only the start.
-func (r *run) readWhole(path string) ([]byte, error) {
-	src, err := r.open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer src.Close()
-	if head := src.Peek(len(envelope.Magic)); len(head) == len(envelope.Magic) && !stream.LooksSaved(head) {
-		return head, nil
-	}
-	return io.ReadAll(src)
-}
-
-func mergeStreams(r *run, m mergeRequest) (*report.Answer, error) {
-	inputs := stream.Files(r.files()...)
-	inputs[0].Reader = bytes.NewReader(m.first)
-	return m.run(r, stream.Merge, inputs)
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bytes"
+	"encoding"
 	"fmt"
 	"io/fs"
 	"os"
@@ -14,6 +16,7 @@ import (
 	"github.com/circa/circa/format/source"
 	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/internal/atomicfile"
+	"github.com/circa/circa/internal/report"
 )
 
 const (
@@ -189,4 +192,24 @@ func (r *run) discardOutputs() {
 	for _, file := range r.outputs {
 		file.Discard()
 	}
+}
+
+func (r *run) writeReport(answer *report.Answer) error {
+	if !r.reporting() {
+		return nil
+	}
+	var page bytes.Buffer
+	from := report.Provenance{Title: r.cmd.CommandPath(), Command: append([]string{"circa"}, os.Args[1:]...), Version: version()}
+	if err := answer.WriteHTML(&page, from); err != nil {
+		return err
+	}
+	return r.writeBytes(r.cmd.Flag("report").Value.String(), page.Bytes())
+}
+
+func (r *run) writeSaved(path string, saved encoding.BinaryMarshaler) error {
+	data, err := saved.MarshalBinary()
+	if err != nil {
+		return err
+	}
+	return r.writeBytes(path, data)
 }

@@ -17,8 +17,7 @@ import (
 	"github.com/circa/circa/internal/report/plot"
 )
 
-// pointsRequest is what the flags of cluster points ask for.
-type pointsRequest struct {
+type pointsJob struct {
 	input         matrices.Options
 	options       cluster.PointsOptions
 	output, graph string
@@ -26,7 +25,7 @@ type pointsRequest struct {
 }
 
 func clusterPointsCommand() *cobra.Command {
-	p := pointsRequest{options: cluster.PointsOptions{Method: cluster.Auto, Metric: similarity.Euclidean, Eps: cluster.DefaultEps}}
+	job := pointsJob{options: cluster.PointsOptions{Method: cluster.Auto, Metric: similarity.Euclidean, Eps: cluster.DefaultEps}}
 	cmd := &cobra.Command{
 		Use:   "points [FILE…]",
 		Short: "Cluster the rows of a table",
@@ -41,12 +40,12 @@ and equal rows get the same one. Without -k, the gaps between eigenvalues choose
   circa cluster points -k 20 --metric cosine embeddings.npy --report clusters.html
   circa cluster points -k 2 --bandwidth 0.3 points.csv --graph edges.csv`,
 	}
-	flags, options := cmd.Flags(), &p.options
+	flags, options := cmd.Flags(), &job.options
 	positiveFlag(cmd, &options.K, "clusters", "k", "number of clusters (default: chosen from the eigenvalues)")
 	positiveFlag(cmd, &options.MaxK, "max-k", "", "the largest k to consider without -k (default: 40, or 20 above 10,000 rows)")
 	cmd.MarkFlagsMutuallyExclusive("clusters", "max-k")
-	outputFlag(cmd, &p.output, "output", "o", "write each row's cluster to this `file`", tableFormats...)
-	outputFlag(cmd, &p.graph, "graph", "", "write the similarity graph to this `file`", slices.Concat(tableFormats, []string{"mtx"})...)
+	outputFlag(cmd, &job.output, "output", "o", "write each row's cluster to this `file`", tableFormats...)
+	outputFlag(cmd, &job.graph, "graph", "", "write the similarity graph to this `file`", slices.Concat(tableFormats, []string{"mtx"})...)
 	choiceFlag(cmd, &options.Method, "method", "the graph", cluster.Auto, cluster.KNN, cluster.Gaussian)
 	positiveFlag(cmd, &options.Neighbors, "neighbors", "", "how many neighbours to join each point to (default: 10 or 30; for gaussian, 100)")
 	flags.Float64Var(&options.Bandwidth, "bandwidth", 0, "`σ` in the weight exp(−d²/2σ²); implies --method gaussian (default: from the points' spacing)")
@@ -54,14 +53,14 @@ and equal rows get the same one. Without -k, the gaps between eigenvalues choose
 	flags.BoolVar(&options.Standardize, "standardize", false, "give each column mean 0 and deviation 1")
 	flags.BoolVar(&options.Exact, "exact", false, "find the true neighbours, however long that takes")
 	epsFlag(cmd, &options.Eps, "relative error of the eigenvalue behind the certificate")
-	flags.BoolVar(&p.trace, "trace", false, "print each graph that is tried to standard error")
-	keepFlag(cmd, &p.input)
-	matrixFlags(cmd, &p.input)
-	return answering(cmd, p.answer)
+	flags.BoolVar(&job.trace, "trace", false, "print each graph that is tried to standard error")
+	keepFlag(cmd, &job.input)
+	matrixFlags(cmd, &job.input)
+	return answering(cmd, job.run)
 }
 
-func (p *pointsRequest) settle(r *run) error {
-	o := &p.options
+func (job *pointsJob) settle(r *run) error {
+	o := &job.options
 	if r.given("bandwidth") && !r.given("method") {
 		o.Method = cluster.Gaussian
 	}
@@ -75,7 +74,7 @@ func (p *pointsRequest) settle(r *run) error {
 	case r.given("bandwidth") && o.Method != cluster.Gaussian:
 		return usagef("--method %s has no bandwidth; only gaussian does", o.Method)
 	}
-	if o.Seed = r.seed; p.trace {
+	if o.Seed = r.seed; job.trace {
 		o.Trace = func(t cluster.Trial) {
 			r.tracef("%s: %d edges, eigenvalue %d over eigenvalue %d is %.3g", describeSimilarity(t.Graph), t.Graph.Edges(), t.K+1, t.K, t.Ratio)
 		}
@@ -83,11 +82,11 @@ func (p *pointsRequest) settle(r *run) error {
 	return nil
 }
 
-func (p *pointsRequest) answer(r *run) (*report.Answer, error) {
-	if err := p.settle(r); err != nil {
+func (job *pointsJob) run(r *run) (*report.Answer, error) {
+	if err := job.settle(r); err != nil {
 		return nil, err
 	}
-	reader, err := r.openMatrix(r.args, p.input)
+	reader, err := r.openMatrix(r.args, job.input)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +94,7 @@ func (p *pointsRequest) answer(r *run) (*report.Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := cluster.Points(r.ctx, rows.Values, p.options)
+	c, err := cluster.Points(r.ctx, rows.Values, job.options)
 	if err != nil {
 		return nil, err
 	}
@@ -107,30 +106,12 @@ func (p *pointsRequest) answer(r *run) (*report.Answer, error) {
 	addClustering(answer, c.Clustering, nil)
 	answer.Headline = sizesHeadline("rows", "cluster", c.Clustering)
 	answer.Figures = func() []plot.Figure {
-		return append(pointsFigures(r, rows.Values, reader.Names(), p.options.Standardize, c.Labels), clusteringFigures(c.Graph.Graph, c.Clustering)...)
+		return append(pointsFigures(r, rows.Values, reader.Names(), job.options.Standardize, c.Labels), clusteringFigures(c.Graph.Graph, c.Clustering)...)
 	}
-	if err := r.writeRowLabels(p.output, rows, reader.KeptNames(), c.Labels); err != nil {
+	if err := r.writeRowLabels(job.output, rows, reader.KeptNames(), c.Labels); err != nil {
 		return nil, err
 	}
-	return answer, r.writeSimilarity(p.graph, rows, c.Graph.Graph)
-}
-
-// sizesHeadline leads with the number of parts and their sizes. The first part is the largest.
-func sizesHeadline(items, part string, c cluster.Clustering) string {
-	most, least := report.Words(report.Int(c.Clusters[0].Size)), report.Words(report.Int(c.Clusters[c.K-1].Size))
-	if c.K == 1 {
-		return fmt.Sprintf("All %s %s are in one %s.", most, items, part)
-	}
-	sizes := most
-	if least != most {
-		sizes = least + " to " + most
-	}
-	count := fmt.Sprintf("There are %d %ss of %s %s", c.K, part, sizes, items)
-	if c.Expansion.High == 0 {
-		return count + ", with no edge between them."
-	}
-	return fmt.Sprintf("%s. Their worst conductance is %s; the best possible is %s.",
-		count, report.Words(report.Number(c.Expansion.High)), possibleRange(c.Expansion))
+	return answer, r.writeSimilarity(job.graph, rows, c.Graph.Graph)
 }
 
 func describeSimilarity(g similarity.Graph) string {

@@ -108,23 +108,6 @@ func (r *run) project(reader *matrices.Reader, options project.Options, output s
 	return stream.Finish(r.ctx)
 }
 
-// eachPart visits the reader's rows in parts small enough to map to dims dense columns, which a
-// block of sparse rows need not be.
-func (r *run) eachPart(reader *matrices.Reader, dims int, visit func(rows matrix.Matrix, kept [][]string) error) error {
-	const mostCells = 1 << 20
-	step := max(mostCells/dims, 1)
-	return reader.Each(r.ctx, func(b matrices.Block) (err error) {
-		for top := 0; top < b.Rows() && err == nil; top += step {
-			bottom, kept := min(top+step, b.Rows()), b.Kept
-			if kept != nil {
-				kept = kept[top:bottom]
-			}
-			err = visit(b.Values.RowRange(top, bottom), kept)
-		}
-		return err
-	})
-}
-
 func projectAnswer(result project.Result, options project.Options) *report.Answer {
 	model, answer := result.Model, &report.Answer{}
 	answer.Add("rows", "rows", report.Int(result.Rows))

@@ -175,3 +175,12 @@ func (r *run) tracef(format string, args ...any) {
 
 // given reports whether the user set a flag.
 func (r *run) given(flag string) bool { return r.cmd.Flags().Changed(flag) }
+
+// answering makes cmd an analysis command: running, with --report.
+func answering(cmd *cobra.Command, act action) *cobra.Command {
+	outputFlag(cmd, new(string), "report", "", "write the answer, with figures, as one web page", "html", "htm")
+	return running(cmd, act)
+}
+
+// reporting is true when the answer's figures will be drawn, for a command that must keep data for them.
+func (r *run) reporting() bool { return r.given("report") }

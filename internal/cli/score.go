@@ -6,7 +6,6 @@ import (
 	"github.com/circa/circa/cluster"
 	"github.com/circa/circa/format/graphs"
 	"github.com/circa/circa/format/source"
-	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/internal/report"
 	"github.com/circa/circa/internal/report/plot"
 )
@@ -72,17 +71,6 @@ text; -1 or an empty one means no cluster.`,
 		answer.Figures = func() []plot.Figure { return networkFigures(network, c, labels.Names) }
 		return answer, nil
 	})
-}
-
-// readLabels finds a label file's layout afresh, since the flags that describe one are about the graph's file.
-func (r *run) readLabels(answer *report.Answer, network *graphs.Network, path, column string, flags table.Options) (graphs.Labels, error) {
-	src, err := r.open(path)
-	if err != nil {
-		return graphs.Labels{}, err
-	}
-	labels, err := network.ReadLabels(src, graphs.VertexFileOptions{Column: column, Table: table.Options{SkipBad: flags.SkipBad}})
-	answer.Notice(labels.Notices...)
-	return labels, err
 }
 
 // addAgreement compares the partitions on the vertices whose true cluster is known.

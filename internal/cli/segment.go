@@ -94,7 +94,7 @@ func segmentAnswer(img images.Image, s segment.Segmentation) *report.Answer {
 		return []plot.Figure{
 			{Title: "The image", Caption: fmt.Sprintf("%d × %d pixels.", s.Map.Rect.Dx(), s.Map.Rect.Dy()), Chart: plot.Picture{Image: img.Image}},
 			{Title: "Its segments", Caption: fmt.Sprintf("Each of the %d is outlined and filled with its mean colour.", c.K), Chart: plot.Picture{Image: s.Picture()}},
-			gapFigure(c),
+			gapFigure("normalised", c.Eigenvalues, c.K),
 		}
 	}
 	return answer

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/circa/circa/bound"
-	"github.com/circa/circa/cluster"
 	"github.com/circa/circa/format/graphs"
 	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/internal/report"
@@ -19,7 +18,7 @@ import (
 type spectrumJob struct {
 	input   graphs.Options
 	options spectral.SpectrumOptions
-	method  matrixMethod
+	method  powerFlags
 	output  string
 }
 
@@ -71,28 +70,11 @@ func (job *spectrumJob) run(r *run) (*report.Answer, error) {
 	return answer, r.writeEmbedding(job.output, network.Names, s.Vectors)
 }
 
-// readVertexValues reads a file of vertex,value, unless path is empty.
-func (r *run) readVertexValues(answer *report.Answer, network *graphs.Network, path string) ([]float64, error) {
-	if path == "" {
-		return nil, nil
-	}
-	src, err := r.open(path)
-	if err != nil {
-		return nil, err
-	}
-	values, notices, err := network.ReadValues(src, graphs.VertexFileOptions{})
-	answer.Notice(notices...)
-	return values, err
-}
-
 func (r *run) writeEmbedding(path string, names graphs.Names, vectors matrix.Dense[float64]) error {
 	if path == "" {
 		return nil
 	}
-	columns := make([]string, vectors.Cols)
-	for j := range columns {
-		columns[j] = fmt.Sprintf("f%d", j+1)
-	}
+	columns := table.NumberedColumns("f", 1, vectors.Cols)
 	return r.writeTable(path, names.Columns(columns...), func(w *table.Writer) error {
 		return names.WriteRows(w, func(v int) {
 			for _, entry := range vectors.Row(v) {
@@ -105,13 +87,8 @@ func (r *run) writeEmbedding(path string, names graphs.Names, vectors matrix.Den
 func (job *spectrumJob) describe(answer *report.Answer, s spectral.Overview) {
 	answer.Add("laplacian", "", report.Text(string(job.options.Laplacian)))
 	answer.Add("method", "", report.Text(job.method.name))
-	answer.Add("eigenvalues", "", report.ListOf(s.Values, report.Estimate))
 	answer.Add("suggested_k", "suggested k", report.ListOf(s.SuggestedK, report.Int))
-	values := report.Table{Columns: []report.Column{{Label: "i"}, {Label: "eigenvalue"}}, Show: mostValuesShown}
-	for i, e := range s.Values {
-		values.AddRow(report.Int(i+1), report.Estimate(e))
-	}
-	answer.AddTable("", values)
+	addEigenvalues(answer, "eigenvalue", s.Values)
 
 	verdict := fmt.Sprintf("No gap up to k = %d is clear.", len(s.Values))
 	switch {
@@ -138,11 +115,11 @@ func spectrumFigures(s spectral.Overview, kind spectral.Laplacian) []plot.Figure
 			values = slices.Concat(values, []bound.Estimate{s.Gaps[0].Above})
 		}
 	}
-	figures := []plot.Figure{gapFigure(cluster.Clustering{K: k, Eigenvalues: values})}
-	if chart, ok := figures[0].Chart.(plot.XY); ok && kind == spectral.Combinatorial {
-		chart.Y.Label = "eigenvalue of the combinatorial Laplacian"
-		figures[0].Chart = chart
+	laplacian := "normalised"
+	if kind == spectral.Combinatorial {
+		laplacian = "combinatorial"
 	}
+	figures := []plot.Figure{gapFigure(laplacian, values, k)}
 	if s.Vectors.Cols < 3 || s.Components > 1 {
 		return figures
 	}

@@ -21,7 +21,7 @@ type streamCall func(context.Context, []stream.Input, stream.Options) (stream.Re
 // action returns the action that gives the command's files to call.
 func (f *streamFlags) action(call streamCall) action {
 	return func(r *run) (*report.Answer, error) {
-		if err := r.refuseTerminal(); err != nil {
+		if err := refuseTerminal(r.args); err != nil {
 			return nil, err
 		}
 		return f.run(r, call, stream.Files(r.files()...))

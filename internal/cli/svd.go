@@ -15,7 +15,7 @@ import (
 type svdJob struct {
 	input   matrices.Options
 	options svd.Options
-	method  matrixMethod
+	method  powerFlags
 	// share is the name of the flag that sets options.Energy.
 	share                                 string
 	scores, vectors, left, model, summary string

@@ -4,21 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/circa/circa/bound"
 	"github.com/circa/circa/format/matrices"
 	"github.com/circa/circa/internal/report"
 	"github.com/circa/circa/internal/report/plot"
 	"github.com/circa/circa/internal/rng"
 	"github.com/circa/circa/svd"
 )
-
-func valueSeries(values []bound.Estimate) plot.Series {
-	series := plot.Series{Line: true}
-	for _, e := range values {
-		series.Y, series.Low, series.High = append(series.Y, e.Value), append(series.Low, e.Low), append(series.High, e.High)
-	}
-	return series
-}
 
 func screeFigures(result svd.Result, kept string) []plot.Figure {
 	soFar, sum := plot.Series{Line: true}, 0.0

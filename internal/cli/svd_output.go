@@ -11,8 +11,6 @@ import (
 	"github.com/circa/circa/svd"
 )
 
-const mostValuesShown = 20
-
 func describeSVD(result svd.Result, options svd.Options) *report.Answer {
 	answer := &report.Answer{Notices: result.Notices}
 	answer.Add("rows", "rows", report.Int(result.Rows))
@@ -50,13 +48,6 @@ func keptWord(options svd.Options) string {
 		return "variance"
 	}
 	return "energy"
-}
-
-func columnNames(names []string, cols int) []string {
-	if names == nil {
-		return table.NumberedColumns("x", 1, cols)
-	}
-	return names
 }
 
 // writeOutputs takes a nil reader if the rows are not at hand.

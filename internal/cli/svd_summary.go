@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"context"
-	"encoding"
 	"slices"
 
 	"github.com/spf13/pflag"
@@ -14,8 +12,6 @@ import (
 	"github.com/circa/circa/svd"
 )
 
-func init() { mergers[svd.SummaryKind] = mergeMatrices }
-
 func splitSummaries(paths []string) (saved, raw []string) {
 	for _, path := range paths {
 		if source.Ext(path) == "circa" {
@@ -25,14 +21,6 @@ func splitSummaries(paths []string) (saved, raw []string) {
 		}
 	}
 	return saved, raw
-}
-
-func (r *run) writeSaved(path string, saved encoding.BinaryMarshaler) error {
-	data, err := saved.MarshalBinary()
-	if err != nil {
-		return err
-	}
-	return r.writeBytes(path, data)
 }
 
 // mergeMatrixSummaries returns the summary of them all, with the first one's question.
@@ -61,7 +49,7 @@ func (r *run) mergeMatrixSummaries(paths []string, first []byte) (total *svd.Sum
 }
 
 // mergeMatrices is circa merge, which answers the question that the first summary was saved with.
-func mergeMatrices(r *run, request mergeRequest) (*report.Answer, error) {
+func mergeMatrices(r *run, first []byte, k int, save string) (*report.Answer, error) {
 	var unused error
 	r.cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
 		if flag.Changed && !slices.Contains([]string{"save", "top", "report"}, flag.Name) {
@@ -71,28 +59,19 @@ func mergeMatrices(r *run, request mergeRequest) (*report.Answer, error) {
 	if unused != nil {
 		return nil, unused
 	}
-	if format := outputFormat(request.save, "circa"); format != "circa" {
+	if format := outputFormat(save, "circa"); format != "circa" {
 		return nil, usagef("the summary of a matrix is saved as .circa, not .%s", format)
 	}
-	summary, err := r.mergeMatrixSummaries(r.files(), request.first)
+	summary, err := r.mergeMatrixSummaries(r.files(), first)
 	if err != nil {
 		return nil, err
 	}
-	job := svdJob{summary: request.save, options: svd.Options{K: request.options.K, Center: summary.Question.Center, Seed: r.seed}}
+	job := svdJob{summary: save, options: svd.Options{K: k, Center: summary.Question.Center, Seed: r.seed}}
 	result, err := job.summarise(r, summary, nil, true)
 	if err != nil {
 		return nil, err
 	}
 	return describeSVD(result, job.options), nil
-}
-
-func rowSource(reader *matrices.Reader) svd.Source {
-	return svd.Source{
-		Once: !reader.Rereadable(),
-		Each: func(ctx context.Context, visit func(matrix.Matrix) error) error {
-			return reader.Each(ctx, func(b matrices.Block) error { return visit(b.Values) })
-		},
-	}
 }
 
 // summarise adds the reader's rows, if there is a reader, to a summary and answers from that.

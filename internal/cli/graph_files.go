@@ -68,3 +68,28 @@ func (r *run) writeVertexLabels(path string, names graphs.Names, labels []int32)
 	}
 	return r.writeTable(path, names.Columns("cluster"), func(w *table.Writer) error { return names.WriteLabels(w, labels) })
 }
+
+// readVertexValues reads a file of vertex,value, unless path is empty.
+func (r *run) readVertexValues(answer *report.Answer, network *graphs.Network, path string) ([]float64, error) {
+	if path == "" {
+		return nil, nil
+	}
+	src, err := r.open(path)
+	if err != nil {
+		return nil, err
+	}
+	values, notices, err := network.ReadValues(src, graphs.VertexFileOptions{})
+	answer.Notice(notices...)
+	return values, err
+}
+
+// readLabels finds a label file's layout afresh, since the flags that describe one are about the graph's file.
+func (r *run) readLabels(answer *report.Answer, network *graphs.Network, path, column string, flags table.Options) (graphs.Labels, error) {
+	src, err := r.open(path)
+	if err != nil {
+		return graphs.Labels{}, err
+	}
+	labels, err := network.ReadLabels(src, graphs.VertexFileOptions{Column: column, Table: table.Options{SkipBad: flags.SkipBad}})
+	answer.Notice(labels.Notices...)
+	return labels, err
+}

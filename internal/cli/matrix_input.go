@@ -1,17 +1,14 @@
 package cli
 
 import (
-	"os"
+	"context"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/circa/circa/format/matrices"
 	"github.com/circa/circa/matrix"
+	"github.com/circa/circa/svd"
 )
-
-// matrixFormats are the extensions of a matrix output.
-var matrixFormats = []string{"csv", "tsv", "jsonl", "npy"}
 
 // matrixFlags adds the flags that say how to read a matrix.
 func matrixFlags(cmd *cobra.Command, options *matrices.Options) {
@@ -29,8 +26,8 @@ func keepFlag(cmd *cobra.Command, options *matrices.Options) {
 
 // openMatrix opens the inputs, or standard input if there are none. They stay open until the answer is delivered.
 func (r *run) openMatrix(paths []string, options matrices.Options) (*matrices.Reader, error) {
-	if len(r.args) == 0 && term.IsTerminal(int(os.Stdin.Fd())) {
-		return nil, usagef("name a FILE, pipe data in, or give - to type it")
+	if err := refuseTerminal(r.args); err != nil {
+		return nil, err
 	}
 	if output := r.cmd.Flags().Lookup("output"); output != nil && len(options.Keep) > 0 && outputFormat(output.Value.String(), "") == "npy" {
 		return nil, usagef("a .npy file holds numbers alone; with --keep, write csv, tsv or jsonl")
@@ -42,26 +39,11 @@ func (r *run) openMatrix(paths []string, options matrices.Options) (*matrices.Re
 	return reader, err
 }
 
-// writeMatrix makes an output of the blocks that fill writes, in the format of the path's extension.
-func (r *run) writeMatrix(path string, output matrices.Output, fill func(*matrices.Writer) error) error {
-	file, err := r.create(path)
-	if err != nil {
-		return err
+func rowSource(reader *matrices.Reader) svd.Source {
+	return svd.Source{
+		Once: !reader.Rereadable(),
+		Each: func(ctx context.Context, visit func(matrix.Matrix) error) error {
+			return reader.Each(ctx, func(b matrices.Block) error { return visit(b.Values) })
+		},
 	}
-	output.Format, output.Raw = outputFormat(path, matrixFormats[0]), r.raw()
-	w, err := matrices.NewWriter(file, output)
-	if err != nil {
-		return err
-	}
-	if err := fill(w); err != nil {
-		return err
-	}
-	err = w.Close()
-	r.noteNeutralized(path, w.Neutralized())
-	return err
-}
-
-// writeWhole makes an output of a matrix that is in memory.
-func (r *run) writeWhole(path string, names []string, m matrix.Dense[float64]) error {
-	return r.writeMatrix(path, matrices.Output{Names: names, Rows: m.Rows}, func(w *matrices.Writer) error { return w.Write(m, nil) })
 }

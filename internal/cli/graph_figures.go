@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/circa/circa/cluster"
@@ -18,36 +17,40 @@ const (
 	mostDividers      = 40
 )
 
-// networkFigures draws a small graph coloured by cluster, and then clusteringFigures.
-func networkFigures(network *graphs.Network, c cluster.Clustering, clusterNames []string) []plot.Figure {
+// drawGroups draws a graph coloured by group, if it is small enough. The groups have their numbers as names unless names is given.
+func drawGroups(network *graphs.Network, title string, groups []int32, names ...string) []plot.Figure {
 	g := network.Graph
 	if g.Vertices() > mostDrawnVertices || g.Edges() > mostDrawnEdges {
-		return clusteringFigures(g, c)
+		return nil
 	}
-	chart := plot.Scatter{SameScale: true, Group: c.Labels, GroupNames: clusterNames, Names: hubNames(network, c)}
+	chart := plot.Scatter{SameScale: true, Group: groups, GroupNames: names, Names: hubNames(network, groups)}
 	for edge := range g.All() {
 		chart.Edges = append(chart.Edges, [2]int32{int32(edge.From), int32(edge.To)})
 	}
-	chart.Xs, chart.Ys = plot.Layout(c.Labels, chart.Edges)
-	drawing := plot.Figure{
-		Title:   "The graph, coloured by cluster",
-		Caption: "Edges pull vertices together, those inside a cluster more strongly. The best-connected vertices of each cluster are named.",
+	chart.Xs, chart.Ys = plot.Layout(groups, chart.Edges)
+	return []plot.Figure{{
+		Title:   title,
+		Caption: "Edges pull vertices together, those within a colour more strongly. The best-connected vertices of each colour are named.",
 		Chart:   chart,
-	}
-	return append([]plot.Figure{drawing}, clusteringFigures(g, c)...)
+	}}
 }
 
-// hubNames names the vertices of highest degree in each cluster, and no others.
-func hubNames(network *graphs.Network, c cluster.Clustering) []string {
+// hubNames names the vertices of highest degree in each group, and no others.
+func hubNames(network *graphs.Network, groups []int32) []string {
 	const named = 24
-	names, taken := make([]string, len(c.Labels)), make([]int, c.K)
-	for _, v := range byClusterThenDegree(network.Graph, c.Labels) {
-		if label := c.Labels[v]; label != cluster.Unassigned && taken[label]*c.K < named {
+	names, taken := make([]string, len(groups)), make([]int, slices.Max(groups)+1)
+	for _, v := range byClusterThenDegree(network.Graph, groups) {
+		if group := groups[v]; group != cluster.Unassigned && taken[group]*len(taken) < named {
 			names[v] = network.Names.Name(int(v))
-			taken[label]++
+			taken[group]++
 		}
 	}
 	return names
+}
+
+// networkFigures is drawGroups and then clusteringFigures.
+func networkFigures(network *graphs.Network, c cluster.Clustering, names []string) []plot.Figure {
+	return append(drawGroups(network, "The graph, coloured by cluster", c.Labels, names...), clusteringFigures(network.Graph, c)...)
 }
 
 // byClusterThenDegree orders the vertices, with the unassigned last.
@@ -64,7 +67,7 @@ func byClusterThenDegree(g *graph.Graph, labels []int32) []int32 {
 
 // clusteringFigures shows the adjacency matrix ordered by cluster, and the spectrum with its gap.
 func clusteringFigures(g *graph.Graph, c cluster.Clustering) []plot.Figure {
-	return []plot.Figure{adjacencyFigure(g, c), gapFigure(c)}
+	return []plot.Figure{adjacencyFigure(g, c), gapFigure("normalised", c.Eigenvalues, c.K)}
 }
 
 func adjacencyFigure(g *graph.Graph, c cluster.Clustering) plot.Figure {
@@ -96,26 +99,6 @@ func adjacencyFigure(g *graph.Graph, c cluster.Clustering) plot.Figure {
 	return plot.Figure{
 		Title:   "The adjacency matrix, ordered by cluster",
 		Caption: "Each square on the diagonal is a cluster. Whatever lies outside the squares is cut.",
-		Chart:   chart,
-	}
-}
-
-func gapFigure(c cluster.Clustering) plot.Figure {
-	var values plot.Series
-	for _, e := range c.Eigenvalues {
-		values.Y, values.Low, values.High = append(values.Y, e.Value), append(values.Low, e.Low), append(values.High, e.High)
-	}
-	chart := plot.XY{
-		X:      plot.Axis{Label: "position in the spectrum", Whole: true},
-		Y:      plot.Axis{Label: "eigenvalue of the normalised Laplacian", FromZero: true},
-		Series: []plot.Series{values},
-	}
-	if c.K < len(c.Eigenvalues) {
-		chart.Bands = []plot.Band{{Label: fmt.Sprintf("gap after k = %d", c.K), Low: values.Y[c.K-1], High: values.Y[c.K]}}
-	}
-	return plot.Figure{
-		Title:   "The spectrum",
-		Caption: "A graph with k well-separated clusters has k small eigenvalues and then a gap.",
 		Chart:   chart,
 	}
 }

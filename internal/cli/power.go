@@ -12,14 +12,14 @@ import (
 	"github.com/circa/circa/matrix"
 )
 
-// matrixMethod holds --method, and the flags of the power method, for the commands on a matrix.
-type matrixMethod struct {
+// powerFlags holds --method and the flags of the power method, for the commands that find a spectrum.
+type powerFlags struct {
 	name, start string
 	steps       int
 	trace       bool
 }
 
-func (m *matrixMethod) addFlags(cmd *cobra.Command) {
+func (m *powerFlags) addFlags(cmd *cobra.Command) {
 	m.name = "auto"
 	choiceFlag(cmd, &m.name, "method", "the solver", "auto", "power")
 	inputFlag(cmd, &m.start, "start", "for power: a `file` with the start vector, or one in each column")
@@ -27,9 +27,9 @@ func (m *matrixMethod) addFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&m.trace, "trace", false, "for power: print each step of one copy to standard error")
 }
 
-func (m *matrixMethod) isPower() bool { return m.name == "power" }
+func (m *powerFlags) isPower() bool { return m.name == "power" }
 
-func (m *matrixMethod) check(r *run) error {
+func (m *powerFlags) check(r *run) error {
 	for _, flag := range []string{"start", "steps", "trace"} {
 		if r.given(flag) && !m.isPower() {
 			return usagef("--%s needs --method power", flag)
@@ -39,7 +39,7 @@ func (m *matrixMethod) check(r *run) error {
 }
 
 // startVectors reads --start, if it was given, as columns of the given length.
-func (m *matrixMethod) startVectors(r *run, length int) (matrix.Dense[float64], error) {
+func (m *powerFlags) startVectors(r *run, length int) (matrix.Dense[float64], error) {
 	if m.start == "" {
 		return matrix.Dense[float64]{}, nil
 	}
@@ -58,7 +58,7 @@ func (m *matrixMethod) startVectors(r *run, length int) (matrix.Dense[float64], 
 }
 
 // tracer returns nil without --trace. quotient names the number shown at each step.
-func (m *matrixMethod) tracer(r *run, quotient string) func(eigen.PowerStep) {
+func (m *powerFlags) tracer(r *run, quotient string) func(eigen.PowerStep) {
 	if !m.trace {
 		return nil
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -27,9 +28,9 @@ Columns are matched to the model's by name, or by position where either side has
 		Example: `  circa pca -k 2 --standardize examples/go-syntax.csv --save model.circa
   circa apply model.circa examples/go-syntax.csv --keep package -o scores.csv
   circa apply model.circa < tomorrow.npy -o scores.npy`,
-		Args: cobra.MinimumNArgs(1),
+		Args: takes(1, math.MaxInt),
 	}
-	outputFlag(cmd, &output, "output", "o", "write the mapped rows to this `file`", matrixFormats...)
+	outputFlag(cmd, &output, "output", "o", "the mapped rows", matrixFormats...)
 	keepFlag(cmd, &input)
 	matrixFlags(cmd, &input)
 	return running(cmd, func(r *run) (*report.Answer, error) {

@@ -38,18 +38,13 @@ get cluster -1.`,
   circa cluster graph network.gml --report clusters.html
   circa cluster graph -k 4 --method plain --trace mesh.graph`,
 	}
-	positiveFlag(cmd, &options.K, "clusters", "k", "number of clusters (default: chosen from the eigenvalues)")
-	positiveFlag(cmd, &options.MaxK, "max-k", "", "the largest k to consider without -k (default: 20, or up to 100 where that is cheap or promising)")
-	cmd.MarkFlagsMutuallyExclusive("clusters", "max-k")
-	outputFlag(cmd, &output, "output", "o", "write each vertex's cluster to this `file`", tableFormats...)
+	clusterCountFlags(cmd, &options.K, &options.MaxK, "20, or up to 100 where that is cheap or promising")
+	outputFlag(cmd, &output, "output", "o", "each vertex's cluster", tableFormats...)
 	choiceFlag(cmd, &options.Method, "method", "the algorithm", cluster.Auto, cluster.Plain)
-	epsFlag(cmd, &options.Eps, "relative error of the eigenvalue behind the certificate")
+	epsFlag(cmd, &options.Eps, certificateEpsHelp)
 	cmd.Flags().BoolVar(&trace, "trace", false, "print the embedding and the k-means centres to standard error")
 	graphFlags(cmd, &input)
 	return answering(cmd, func(r *run) (*report.Answer, error) {
-		if options.K > cluster.MaxK || options.MaxK > cluster.MaxK || options.MaxK == 1 {
-			return nil, usagef("-k must be from 1 to %d, and --max-k from 2 to %[1]d", cluster.MaxK)
-		}
 		network, answer, err := r.readGraph(input)
 		if err != nil {
 			return nil, err
@@ -61,6 +56,7 @@ get cluster -1.`,
 		if err != nil {
 			return nil, err
 		}
+		answer.Add("method", "", report.Text(string(options.Method)))
 		addClustering(answer, c, nil)
 		answer.Figures = func() []plot.Figure { return networkFigures(network, c, nil) }
 		return answer, r.writeVertexLabels(output, network.Names, c.Labels)

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/circa/circa/bound"
 	"github.com/circa/circa/cluster"
 	"github.com/circa/circa/internal/report"
@@ -16,6 +18,15 @@ const (
 	// smallTurn is the sine of an angle that leaves an embedding much as it was.
 	smallTurn = 0.1
 )
+
+const certificateEpsHelp = "relative error of the eigenvalue behind the k-way expansion"
+
+// clusterCountFlags adds -k and --max-k.
+func clusterCountFlags(cmd *cobra.Command, k, maxK *int, usualMaxK string) {
+	cmd.Flags().VarP(&whole{k, 1, cluster.MaxK}, "clusters", "k", "the number of clusters (default: chosen from the eigenvalues)")
+	cmd.Flags().Var(&whole{maxK, 2, cluster.MaxK}, "max-k", "the largest k to consider without -k (default: "+usualMaxK+")")
+	cmd.MarkFlagsMutuallyExclusive("clusters", "max-k")
+}
 
 // addClustering adds a clustering, its certificate and any evidence for its k, and sets the headline.
 // The clusters have their numbers as names unless names is given.

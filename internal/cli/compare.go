@@ -17,7 +17,7 @@ func compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare A B",
 		Short: "Say how two inputs overlap and differ",
-		Long: `Compare the keys of two inputs, each read once, in any order and fixed memory: their overlap,
+		Long: `Compares the keys of two inputs, each read once, in any order and fixed memory: their overlap,
 the size of their join, and how many keys' counts differ. What they share cancels exactly, so a
 small difference between large files is measured closely.
 
@@ -26,7 +26,7 @@ small difference between large files is measured closely.
   circa compare export.csv export.parquet
   circa compare orders.csv customers.jsonl -c customer_id
   circa compare january.circa february.log`,
-		Args: cobra.ExactArgs(2),
+		Args: takes(2, 2),
 	}
 	f.addKeyFlags(cmd)
 	epsFlag(cmd, &f.options.Eps, "relative error (default 0.01 for the union, 0.02 for the distance squared, 0.025 for changed keys)")

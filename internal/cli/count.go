@@ -11,7 +11,7 @@ func countCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "count [FILE…]",
 		Short: "Estimate how often given keys occur",
-		Long: `Estimate how often keys occur, with a Count-Min sketch. A count is never too low, and at
+		Long: `Estimates how often keys occur, with a Count-Min sketch. A count is never too low, and at
 most a small share of the total too high. A saved summary can be asked about any key later.
 
 ` + keysHelp,
@@ -21,8 +21,8 @@ most a small share of the total too high. A saved summary can be asked about any
 	}
 	f.addQueryFlags(cmd)
 	f.addKeyFlags(cmd)
-	f.addMethodFlags(cmd, stream.CommandCount, "most error in a count, as a share of the total (default 0.0001)")
-	f.addOutputFlag(cmd, "write the counts")
+	f.addMethodFlags(cmd, stream.CommandCount, "most error in a count, as a share of the total (default 0.0001)", "count-min")
+	f.addOutputFlag(cmd, "the counts")
 	f.addSaveFlags(cmd, "circa")
 	return answering(cmd, f.action(stream.Count))
 }

@@ -39,7 +39,7 @@ The default starts there, and improves on it with other vectors, moves and flows
   circa cut --method sweep --vector order.csv --trace edges.txt`,
 	}
 	cmd.Flags().Float64Var(&job.options.MinBalance, "min-balance", 0, "the least `share` of the volume, up to 0.5, that each side must have")
-	outputFlag(cmd, &job.output, "output", "o", "write each vertex's side, 1 for the set and 0 for the rest, to this `file`", tableFormats...)
+	outputFlag(cmd, &job.output, "output", "o", "each vertex's side, 1 for the set and 0 for the rest,", tableFormats...)
 	choiceFlag(cmd, &job.options.Method, "method", "the algorithm", spectral.Auto, spectral.Sweep)
 	epsFlag(cmd, &job.options.Eps, "relative error of the second eigenvalue")
 	inputFlag(cmd, &job.vector, "vector", "for sweep: a `file` of vertex,value to sweep in ascending order")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/circa/circa/eigen"
 	"github.com/circa/circa/format/matrices"
+	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/internal/report"
 	"github.com/circa/circa/internal/report/plot"
 )
@@ -15,24 +16,24 @@ type eigenJob struct {
 	input   matrices.Options
 	options eigen.Options
 	method  powerFlags
-	vectors string
+	output  string
 }
 
 func eigenCommand() *cobra.Command {
 	job := eigenJob{options: eigen.Options{K: 1}}
 	cmd := &cobra.Command{
 		Use:   "eigen [FILE]",
-		Short: "Largest or smallest eigenvalues of a symmetric matrix",
+		Short: "Find the largest or smallest eigenvalues of a symmetric matrix",
 		Long: `Finds eigenvalues from one end of the spectrum of a symmetric matrix, dense or sparse,
 with every repeat. Sign counts: -5 is smaller than 1. Up to a few thousand rows the
 intervals are proved; beyond that they rest on residuals.`,
 		Example: `  circa eigen -k 3 examples/path-laplacian.csv
-  circa eigen -k 10 --smallest stiffness.mtx --vectors modes.npy
+  circa eigen -k 10 --smallest stiffness.mtx -o modes.npy
   circa eigen --method power --start x0.txt --steps 3 --trace matrix.txt`,
 	}
 	positiveFlag(cmd, &job.options.K, "values", "k", "the number of eigenvalues")
 	cmd.Flags().BoolVar(&job.options.Smallest, "smallest", false, "find the smallest, not the largest")
-	outputFlag(cmd, &job.vectors, "vectors", "", "write the k × n eigenvectors, one in each row, to this `file`", matrixFormats...)
+	outputFlag(cmd, &job.output, "output", "o", "the k eigenvectors, one in each column,", matrixFormats...)
 	epsFlag(cmd, &job.options.Eps, "relative error of an eigenvalue (default 1e-6; for power 0.2)")
 	job.method.addFlags(cmd)
 	matrixFlags(cmd, &job.input)
@@ -66,8 +67,8 @@ func (job *eigenJob) run(r *run) (*report.Answer, error) {
 		return nil, err
 	}
 	job.describe(answer, result)
-	if job.vectors != "" {
-		err = r.writeWhole(job.vectors, columnNames(reader.Names(), reader.Cols()), result.Vectors.Transpose())
+	if job.output != "" {
+		err = r.writeWhole(job.output, table.NumberedColumns("v", 1, result.Vectors.Cols), result.Vectors)
 	}
 	return answer, err
 }

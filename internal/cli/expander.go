@@ -32,12 +32,12 @@ With --sets, two files of vertex names, the edges between the sets are counted a
 beside what the mixing lemma allows. An edge within both sets counts twice.`,
 		Example: `  circa expander examples/go-imports.csv
   circa expander edges.txt --sets left.txt right.txt`,
-		Args: cobra.MaximumNArgs(2),
+		Args: takes(0, 2),
 	}
 	job.sets.flags = cmd.Flags()
 	cmd.Flags().Var(&job.sets, "sets", "two `files` of vertex names, one a line, for the mixing lemma")
 	markInput(cmd, "sets")
-	outputFlag(cmd, &job.output, "output", "o", "write the colouring found to this `file`", tableFormats...)
+	outputFlag(cmd, &job.output, "output", "o", "the colouring found", tableFormats...)
 	epsFlag(cmd, &job.options.Eps, "relative error of an eigenvalue")
 	graphFlags(cmd, &job.input)
 	return answering(cmd, job.run)

@@ -19,7 +19,8 @@ func epsFlag(cmd *cobra.Command, value *float64, usage string) {
 
 // positiveFlag adds a flag, such as -k, that is a whole number from 1. Its default is what value holds.
 func positiveFlag(cmd *cobra.Command, value *int, name, shorthand, usage string) {
-	cmd.Flags().VarP(&positive{value, math.MaxInt}, name, shorthand, usage)
+	const exactInFloat = min(1<<53-1, math.MaxInt)
+	cmd.Flags().VarP(&whole{value, 1, exactInFloat}, name, shorthand, usage)
 }
 
 // choiceFlag adds a flag, such as --method, that is one of a few words. Its default is what value holds.
@@ -28,8 +29,17 @@ func choiceFlag[T ~string](cmd *cobra.Command, value *T, name, usage string, cho
 	for _, word := range choices {
 		c.words = append(c.words, string(word))
 	}
-	cmd.Flags().Var(c, name, usage+": "+strings.Join(c.words, ", "))
+	cmd.Flags().Var(c, name, usage+": "+oneOf(c.words))
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.words, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// oneOf returns "a, b or c".
+func oneOf(words []string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:last], ", ") + " or " + words[last]
 }
 
 type fraction struct{ value *float64 }
@@ -43,20 +53,24 @@ func (f *fraction) Set(text string) (err error) {
 	return nil
 }
 
-type positive struct {
-	value *int
-	most  int
+type whole struct {
+	value       *int
+	least, most int
 }
 
-func (p *positive) Type() string   { return "int" }
-func (p *positive) String() string { return strconv.Itoa(*p.value) }
-func (p *positive) Set(text string) (err error) {
-	if *p.value, err = strconv.Atoi(text); err != nil || *p.value < 1 {
-		return errors.New("it must be a whole number, at least 1")
+func (w *whole) Type() string   { return "int" }
+func (w *whole) String() string { return strconv.Itoa(*w.value) }
+
+// Set also takes 1e6.
+func (w *whole) Set(text string) error {
+	x, err := strconv.ParseFloat(text, 64)
+	switch {
+	case err != nil || x != math.Trunc(x) || x < float64(w.least):
+		return fmt.Errorf("it must be a whole number, at least %d", w.least)
+	case x > float64(w.most):
+		return fmt.Errorf("it must be at most %d", w.most)
 	}
-	if *p.value > p.most {
-		return fmt.Errorf("it must be at most %d", p.most)
-	}
+	*w.value = int(x)
 	return nil
 }
 
@@ -65,11 +79,11 @@ type choice[T ~string] struct {
 	words []string
 }
 
-func (c *choice[T]) Type() string   { return "string" }
+func (c *choice[T]) Type() string   { return "name" }
 func (c *choice[T]) String() string { return string(*c.value) }
 func (c *choice[T]) Set(text string) error {
 	if text = strings.ToLower(text); !slices.Contains(c.words, text) {
-		return fmt.Errorf("it must be one of %s", strings.Join(c.words, ", "))
+		return fmt.Errorf("it must be %s", oneOf(c.words))
 	}
 	*c.value = T(text)
 	return nil

@@ -23,7 +23,7 @@ func generateCommand() *cobra.Command {
 		Long: `Writes an input to standard output, or to the file given by -o. With -o or --json it also
 prints what is known about the input.`,
 		Example: `  circa generate zipf --items 1000000 | circa top
-  circa generate lowrank --values 100,10,1 | circa svd -k 4
+  circa generate lowrank --singular-values 100,10,1 | circa svd -k 4
   circa generate blocks -k 4 -o edges.csv --truth groups.csv`,
 	}, generateZipfCommand(), generateGaussianCommand(), generateLowRankCommand(),
 		generateBlocksCommand(), generateGridCommand(), generateCycleCommand(), generateShapesCommand())
@@ -32,8 +32,8 @@ prints what is known about the input.`,
 // generating makes a subcommand whose write makes the data and adds what is known of it.
 func generating(name, short, example string, formats []string, write func(r *run, path string, known *report.Answer) error) *cobra.Command {
 	var output string
-	cmd := &cobra.Command{Use: name, Short: short, Example: "  circa generate " + name + " " + example, Args: cobra.NoArgs}
-	outputFlag(cmd, &output, "output", "o", "write to this file and not to standard output", formats...)
+	cmd := &cobra.Command{Use: name, Short: short, Example: "  circa generate " + name + " " + example, Args: takes(0, 0)}
+	outputFlag(cmd, &output, "output", "o", "the data", formats...)
 	return running(cmd, func(r *run) (*report.Answer, error) {
 		var known report.Answer
 		if err := write(r, cmp.Or(output, stdoutPath), &known); err != nil || (output == "" && !r.json) {
@@ -53,7 +53,7 @@ func (r *run) made(done, total int) error {
 
 func generateZipfCommand() *cobra.Command {
 	z := generate.Zipf{Items: 100_000, Keys: 1_000_000, Exponent: 1.1}
-	cmd := generating("zipf", "A stream of keys from 1, the r-th with probability ∝ r^(−exponent)", "--items 1000000 -o keys.txt", []string{"txt"},
+	cmd := generating("zipf", "Make a stream of keys from 1, the r-th with probability ∝ r^(−exponent)", "--items 1000000 -o keys.txt", []string{"txt"},
 		func(r *run, path string, known *report.Answer) error {
 			z.Seed = r.seed
 			keys, err := z.All()
@@ -79,7 +79,7 @@ func generateZipfCommand() *cobra.Command {
 					return err
 				}
 				known.Add("distinct", "distinct", report.Int(truth.Distinct))
-				known.Add("f2", "F₂", report.Number(truth.F2))
+				known.Add("f2", "F2", report.Number(truth.F2))
 				known.Add("top_count", "highest count", report.Int(truth.TopCount))
 			}
 			return out.Flush()
@@ -115,7 +115,7 @@ func sizeFlags(cmd *cobra.Command, rows, cols *int) {
 
 func generateGaussianCommand() *cobra.Command {
 	g := generate.Gaussian{Rows: 1000, Cols: 100}
-	cmd := generating("gaussian", "A matrix of independent standard normal entries", "--rows 2000 --cols 4096 -o noise.npy", matrixFormats,
+	cmd := generating("gaussian", "Make a matrix of independent standard normal entries", "--rows 2000 --cols 4096 -o noise.npy", matrixFormats,
 		func(r *run, path string, known *report.Answer) error {
 			g.Seed = r.seed
 			rows, err := g.All()
@@ -130,7 +130,7 @@ func generateGaussianCommand() *cobra.Command {
 
 func generateLowRankCommand() *cobra.Command {
 	m := generate.LowRank{Rows: 1000, Cols: 100}
-	cmd := generating("lowrank", "A centred matrix with the given singular values", "--values 100,10,1 --noise 0.001 -o data.npy", matrixFormats,
+	cmd := generating("lowrank", "Make a centred matrix with the given singular values", "--singular-values 100,10,1 --noise 0.001 -o data.npy", matrixFormats,
 		func(r *run, path string, known *report.Answer) error {
 			m.Seed = r.seed
 			rows, err := m.All()
@@ -141,14 +141,15 @@ func generateLowRankCommand() *cobra.Command {
 			return r.writeRows(path, m.Rows, m.Cols, rows, known)
 		})
 	sizeFlags(cmd, &m.Rows, &m.Cols)
-	cmd.Flags().Float64SliceVar(&m.SingularValues, "values", []float64{100, 10, 1}, "the singular `values`")
+	cmd.Flags().Float64SliceVar(&m.SingularValues, "singular-values", []float64{100, 10, 1}, "the singular `values`")
+	cmd.Flag("singular-values").DefValue = "100,10,1"
 	cmd.Flags().Float64Var(&m.Noise, "noise", 0, "the deviation of a normal error added to each entry")
 	return cmd
 }
 
 func generateShapesCommand() *cobra.Command {
 	s := generate.Shapes{Shape: generate.Rings, Points: 1000, K: 2, Noise: 0.07}
-	cmd := generating("shapes", "Points in the plane, with each one's cluster in a label column", "--shape spirals -k 3 -o points.csv", tableFormats,
+	cmd := generating("shapes", "Make points in the plane, with each one's cluster in a label column", "--shape spirals -k 3 -o points.csv", tableFormats,
 		func(r *run, path string, known *report.Answer) error {
 			s.Seed = r.seed
 			points, err := s.All()

@@ -40,7 +40,7 @@ func (r *run) writeEdges(path string, vertices int, edges iter.Seq2[int, int], k
 func generateBlocksCommand() *cobra.Command {
 	var truth string
 	b := generate.Blocks{Vertices: 1000, K: 4, Inside: 16, Outside: 4}
-	cmd := generating("blocks", "A random graph with k planted groups", "--vertices 100000 -k 10 -o edges.csv --truth groups.csv", edgeListFormats,
+	cmd := generating("blocks", "Make a random graph with k planted clusters", "--vertices 100000 -k 10 -o edges.csv --truth groups.csv", edgeListFormats,
 		func(r *run, path string, known *report.Answer) error {
 			b.Seed = r.seed
 			edges, groups, err := b.All()
@@ -65,20 +65,20 @@ func generateBlocksCommand() *cobra.Command {
 			if err = r.writeEdges(path, vertices, edges, known); err == nil && truth != "" {
 				_, err = r.writePairs(truth, "vertex", "cluster", labels)
 			}
-			known.Add("k", "groups", report.Int(b.K))
+			known.Add("k", "clusters", report.Int(b.K))
 			return err
 		})
 	positiveFlag(cmd, &b.Vertices, "vertices", "", "the number of vertices")
-	positiveFlag(cmd, &b.K, "clusters", "k", "the number of groups")
-	cmd.Flags().Float64Var(&b.Inside, "inside", b.Inside, "a vertex's expected neighbours in its own group")
-	cmd.Flags().Float64Var(&b.Outside, "outside", b.Outside, "its expected neighbours in all other groups")
-	outputFlag(cmd, &truth, "truth", "", "write each vertex's group", tableFormats...)
+	positiveFlag(cmd, &b.K, "clusters", "k", "the number of clusters")
+	cmd.Flags().Float64Var(&b.Inside, "inside", b.Inside, "a vertex's expected neighbours in its own cluster")
+	cmd.Flags().Float64Var(&b.Outside, "outside", b.Outside, "its expected neighbours in all other clusters")
+	outputFlag(cmd, &truth, "truth", "", "each vertex's cluster", tableFormats...)
 	return cmd
 }
 
 func generateGridCommand() *cobra.Command {
 	g := generate.Grid{Rows: 100, Cols: 100}
-	cmd := generating("grid", "A rectangular grid graph", "--rows 1000 --cols 1000 -o grid.csv", edgeListFormats,
+	cmd := generating("grid", "Make a rectangular grid graph", "--rows 1000 --cols 1000 -o grid.csv", edgeListFormats,
 		func(r *run, path string, known *report.Answer) error {
 			edges, err := g.All()
 			if err != nil {
@@ -94,7 +94,7 @@ func generateGridCommand() *cobra.Command {
 
 func generateCycleCommand() *cobra.Command {
 	c := generate.Cycle{Vertices: 100}
-	cmd := generating("cycle", "A ring of vertices", "--vertices 20 | circa spectrum -k 5", edgeListFormats,
+	cmd := generating("cycle", "Make a ring of vertices", "--vertices 20 | circa spectrum -k 5", edgeListFormats,
 		func(r *run, path string, known *report.Answer) error {
 			edges, err := c.All()
 			if err != nil {

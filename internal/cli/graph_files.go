@@ -12,7 +12,7 @@ import (
 // graphFlags adds the flags that say how to read a graph, and lets cmd take one file.
 func graphFlags(cmd *cobra.Command, options *graphs.Options) {
 	if cmd.Args == nil {
-		cmd.Args = cobra.MaximumNArgs(1)
+		cmd.Args = takes(0, 1)
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&options.LargestComponent, "largest-component", false, "keep only the component with the most vertices")

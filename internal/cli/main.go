@@ -39,8 +39,8 @@ func Main() int {
 		return exitFailure
 	}
 	// Cobra's own messages run over several lines.
-	fmt.Fprintf(os.Stderr, "circa: %s\nRun '%s --help' for the flags and examples.\n",
-		escape.Terminal(strings.Join(strings.Fields(err.Error()), " ")), cmd.CommandPath())
+	message := strings.Replace(strings.Join(strings.Fields(err.Error()), " "), ` for "circa" Did you mean this?`, "; try", 1)
+	fmt.Fprintf(os.Stderr, "circa: %s\nRun '%s --help' for the flags and examples.\n", escape.Terminal(message), cmd.CommandPath())
 	return exitUsage
 }
 

@@ -13,15 +13,15 @@ import (
 // matrixFlags adds the flags that say how to read a matrix.
 func matrixFlags(cmd *cobra.Command, options *matrices.Options) {
 	flags := cmd.Flags()
-	flags.StringSliceVarP(&options.Columns, "columns", "c", nil, "the `columns` to use, by name, position or range: age,weight or 2-5")
-	flags.StringSliceVar(&options.Drop, "drop", nil, "`columns` to leave out")
-	choiceFlag(cmd, &options.Missing, "missing", "what to do about a cell that is not a number", matrices.MissingDrop, matrices.MissingMean)
+	flags.StringSliceVarP(&options.Columns, "columns", "c", nil, "the `columns` to use, by name, position from 1 or range: age,weight or 2-5")
+	flags.StringSliceVar(&options.Drop, "drop", nil, "the `columns` to leave out")
+	choiceFlag(cmd, &options.Missing, "missing", "what to do about a cell that is not a number, otherwise an error", matrices.MissingDrop, matrices.MissingMean)
 	tableFlags(cmd, &options.Table, matrices.Formats()...)
 }
 
 // keepFlag adds --keep, for a command whose -o has a row for each row of the input.
 func keepFlag(cmd *cobra.Command, options *matrices.Options) {
-	cmd.Flags().StringSliceVar(&options.Keep, "keep", nil, "`columns` to copy into -o, and not to use unless -c names them")
+	cmd.Flags().StringSliceVar(&options.Keep, "keep", nil, "the `columns` to copy into -o; they are not used unless -c names them")
 }
 
 // openMatrix opens the inputs, or standard input if there are none. They stay open until the answer is delivered.

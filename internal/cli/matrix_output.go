@@ -36,13 +36,6 @@ func (r *run) writeWhole(path string, names []string, m matrix.Dense[float64]) e
 	return r.writeMatrix(path, matrices.Output{Names: names, Rows: m.Rows}, func(w *matrices.Writer) error { return w.Write(m, nil) })
 }
 
-func columnNames(names []string, cols int) []string {
-	if names == nil {
-		return table.NumberedColumns("x", 1, cols)
-	}
-	return names
-}
-
 // rowMap is a saved model of any kind.
 type rowMap struct {
 	kind  string

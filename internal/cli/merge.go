@@ -16,16 +16,16 @@ func mergeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "merge SUMMARY…",
 		Short: "Combine saved summaries and print their answer",
-		Long: `Combine saved summaries into that of all their data, and print its answer. Summaries that
+		Long: `Combines saved summaries into that of all their data, and prints its answer. Summaries that
 differ in kind, seed, key type or shape are refused. --save may name one of the inputs.`,
 		Example: `  circa merge monday.circa tuesday.circa --save week.circa
   circa merge part-*.circa -k 20
   circa merge spark.theta ours.circa --save all.theta`,
 	}
-	summaryFlag(cmd, &f.save, "save", "save the merged summary", "circa", "theta", "sk")
-	positiveFlag(cmd, &f.options.K, "top", "k", "how many keys or components the answer has")
+	summaryFlag(cmd, &f.save, "save", "the merged summary", "circa", "theta", "sk")
+	positiveFlag(cmd, &f.options.K, "top", "k", "the number of keys to list, or of dimensions to keep")
 	f.addQueryFlags(cmd)
-	f.addOutputFlag(cmd, "write the answer's groups, keys or columns")
+	f.addOutputFlag(cmd, "the answer's groups, keys or columns")
 	epsFlag(cmd, &f.options.Eps, "the relative error to keep Theta files to, since they do not record one")
 	f.addKeyTypeFlag(cmd)
 	return answering(cmd, func(r *run) (*report.Answer, error) {

@@ -11,7 +11,7 @@ func momentsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "moments [FILE…]",
 		Short: "Estimate the frequency moments F0, F1 and F2",
-		Long: `Estimate F0, the number of different keys; F1, the sum of their counts; and F2, the sum of
+		Long: `Estimates F0, the number of different keys; F1, the sum of their counts; and F2, the sum of
 the squared counts, which measures skew and is the size of a self-join.
 
 ` + keysHelp,
@@ -20,7 +20,7 @@ the squared counts, which measures skew and is the size of a self-join.
   circa moments words.txt --method ams --trace`,
 	}
 	f.addKeyFlags(cmd)
-	f.addMethodFlags(cmd, stream.CommandMoments, "relative error (default 0.02; ams 0.2)")
+	f.addMethodFlags(cmd, stream.CommandMoments, "relative error (default 0.02; ams 0.2)", "buckets")
 	f.addSaveFlags(cmd, "circa")
 	return answering(cmd, f.action(stream.Moments))
 }

@@ -31,9 +31,9 @@ var tableFormats = []string{"csv", "tsv", "jsonl"}
 
 // outputFlag adds a flag that names a file to write, with one of the extensions. The first is
 // also the format of standard output (-) and of devices. Outputs are checked before any work starts.
-func outputFlag(cmd *cobra.Command, path *string, name, shorthand, usage string, extensions ...string) {
+func outputFlag(cmd *cobra.Command, path *string, name, shorthand, content string, extensions ...string) {
 	flags := cmd.Flags()
-	flags.StringVarP(path, name, shorthand, "", fmt.Sprintf("%s (%s)", usage, strings.Join(extensions, ", ")))
+	flags.StringVarP(path, name, shorthand, "", fmt.Sprintf("write %s to this `file` (%s)", content, strings.Join(extensions, ", ")))
 	_ = flags.SetAnnotation(name, outputAnnotation, extensions)
 	_ = cmd.MarkFlagFilename(name, extensions...)
 	if slices.Contains(extensions, "csv") && flags.Lookup("raw") == nil {
@@ -42,8 +42,8 @@ func outputFlag(cmd *cobra.Command, path *string, name, shorthand, usage string,
 }
 
 // summaryFlag is outputFlag for a merged summary, which may replace one of those that went into it.
-func summaryFlag(cmd *cobra.Command, path *string, name, usage string, extensions ...string) {
-	outputFlag(cmd, path, name, "", usage, extensions...)
+func summaryFlag(cmd *cobra.Command, path *string, name, content string, extensions ...string) {
+	outputFlag(cmd, path, name, "", content, extensions...)
 	_ = cmd.Flags().SetAnnotation(name, summaryAnnotation, nil)
 }
 
@@ -96,7 +96,8 @@ func checkOutput(flag *pflag.Flag, inputs []string) error {
 		}
 	}
 	if !known {
-		return usagef("--%s %s: the name must end in .%s", flag.Name, path, strings.Join(extensions, ", ."))
+		dotted := strings.Fields("." + strings.Join(extensions, " ."))
+		return usagef("--%s %s: the name must end in %s", flag.Name, path, oneOf(dotted))
 	}
 	probe, err := atomicfile.Create(path)
 	if err == nil {

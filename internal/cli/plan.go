@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
@@ -28,9 +29,13 @@ func planning(name, short string, unit plan.Unit, example string, answer func(pl
 		goal plan.Goal
 		size int
 	)
-	cmd := &cobra.Command{Use: name, Short: short, Example: "  circa plan " + name + " " + example, Args: cobra.NoArgs}
-	epsFlag(cmd, &goal.Eps, "the error to reach")
-	positiveFlag(cmd, &size, string(unit), "", "the size to spend, in place of --eps")
+	cmd := &cobra.Command{Use: name, Short: short, Example: "  circa plan " + name + " " + example, Args: takes(0, 0)}
+	shorthand := ""
+	if unit == plan.Dimensions {
+		shorthand = "k"
+	}
+	epsFlag(cmd, &goal.Eps, "the error to reach; the answer is the size that it needs")
+	positiveFlag(cmd, &size, string(unit), shorthand, "in place of --eps, the size to spend; the answer is the error that it buys")
 	cmd.MarkFlagsMutuallyExclusive("eps", string(unit))
 	return running(cmd, func(r *run) (*report.Answer, error) {
 		goal.Size, goal.Confidence = int64(size), r.confidence
@@ -112,7 +117,7 @@ func planCountCommand() *cobra.Command {
 
 func planMomentsCommand() *cobra.Command {
 	method := frequency.Buckets
-	cmd := planning("moments", "Size an estimate of F₂", plan.Bytes, "--eps 0.01",
+	cmd := planning("moments", "Size an estimate of F2", plan.Bytes, "--eps 0.01",
 		func(goal plan.Goal) (*report.Answer, error) { return planAnswer(plan.SecondMoment(method, goal)) })
 	choiceFlag(cmd, &method, "method", "the summary", frequency.Buckets, frequency.AMS)
 	return cmd
@@ -121,18 +126,26 @@ func planMomentsCommand() *cobra.Command {
 func planProjectCommand() *cobra.Command {
 	var points, cols int
 	cmd := planning("project", "Find the dimensions that keep every distance", plan.Dimensions, "--points 1000000 --eps 0.1",
-		func(goal plan.Goal) (*report.Answer, error) { return planAnswer(plan.Project(points, cols, goal)) })
+		func(goal plan.Goal) (*report.Answer, error) {
+			if points == 0 {
+				return nil, errors.New("give --points, the number of rows")
+			}
+			return planAnswer(plan.Project(points, cols, goal))
+		})
 	positiveFlag(cmd, &points, "points", "", "the number of rows")
 	positiveFlag(cmd, &cols, "cols", "", "the number of columns, to plan the orthogonal map and not the Gaussian")
-	_ = cmd.MarkFlagRequired("points")
 	return cmd
 }
 
 func planPowerCommand() *cobra.Command {
 	var rows int
 	cmd := planning("power", "Find the steps that the power method needs", plan.Steps, "--rows 1000000 --eps 0.01",
-		func(goal plan.Goal) (*report.Answer, error) { return planAnswer(plan.Power(rows, goal)) })
+		func(goal plan.Goal) (*report.Answer, error) {
+			if rows == 0 {
+				return nil, errors.New("give --rows, the size of the matrix")
+			}
+			return planAnswer(plan.Power(rows, goal))
+		})
 	positiveFlag(cmd, &rows, "rows", "", "the size of the matrix")
-	_ = cmd.MarkFlagRequired("rows")
 	return cmd
 }

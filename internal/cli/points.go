@@ -41,18 +41,16 @@ and equal rows get the same one. Without -k, the gaps between eigenvalues choose
   circa cluster points -k 2 --bandwidth 0.3 points.csv --graph edges.csv`,
 	}
 	flags, options := cmd.Flags(), &job.options
-	positiveFlag(cmd, &options.K, "clusters", "k", "number of clusters (default: chosen from the eigenvalues)")
-	positiveFlag(cmd, &options.MaxK, "max-k", "", "the largest k to consider without -k (default: 40, or 20 above 10,000 rows)")
-	cmd.MarkFlagsMutuallyExclusive("clusters", "max-k")
-	outputFlag(cmd, &job.output, "output", "o", "write each row's cluster to this `file`", tableFormats...)
-	outputFlag(cmd, &job.graph, "graph", "", "write the similarity graph to this `file`", slices.Concat(tableFormats, []string{"mtx"})...)
+	clusterCountFlags(cmd, &options.K, &options.MaxK, "40, or 20 above 10,000 rows")
+	outputFlag(cmd, &job.output, "output", "o", "each row's cluster", tableFormats...)
+	outputFlag(cmd, &job.graph, "graph", "", "the similarity graph", slices.Concat(tableFormats, []string{"mtx"})...)
 	choiceFlag(cmd, &options.Method, "method", "the graph", cluster.Auto, cluster.KNN, cluster.Gaussian)
-	positiveFlag(cmd, &options.Neighbors, "neighbors", "", "how many neighbours to join each point to (default: 10 or 30; for gaussian, 100)")
+	flags.Var(&whole{&options.Neighbors, 1, similarity.MaxNeighbors}, "neighbors", "the number of neighbours to join each point to (default: 10 or 30; for gaussian, 100)")
 	flags.Float64Var(&options.Bandwidth, "bandwidth", 0, "`σ` in the weight exp(−d²/2σ²); implies --method gaussian (default: from the points' spacing)")
 	choiceFlag(cmd, &options.Metric, "metric", "the distance", similarity.Euclidean, similarity.Cosine)
-	flags.BoolVar(&options.Standardize, "standardize", false, "give each column mean 0 and deviation 1")
+	flags.BoolVar(&options.Standardize, "standardize", false, standardizeHelp)
 	flags.BoolVar(&options.Exact, "exact", false, "find the true neighbours, however long that takes")
-	epsFlag(cmd, &options.Eps, "relative error of the eigenvalue behind the certificate")
+	epsFlag(cmd, &options.Eps, certificateEpsHelp)
 	flags.BoolVar(&job.trace, "trace", false, "print each graph that is tried to standard error")
 	keepFlag(cmd, &job.input)
 	matrixFlags(cmd, &job.input)
@@ -65,10 +63,6 @@ func (job *pointsJob) settle(r *run) error {
 		o.Method = cluster.Gaussian
 	}
 	switch {
-	case o.K > cluster.MaxK || o.MaxK > cluster.MaxK || o.MaxK == 1:
-		return usagef("-k must be from 1 to %d, and --max-k from 2 to %[1]d", cluster.MaxK)
-	case o.Neighbors > similarity.MaxNeighbors:
-		return usagef("--neighbors must be from 1 to %d", similarity.MaxNeighbors)
 	case r.given("bandwidth") && (!(o.Bandwidth > 0) || math.IsInf(o.Bandwidth, 0)):
 		return usagef("--bandwidth must be a positive number")
 	case r.given("bandwidth") && o.Method != cluster.Gaussian:
@@ -102,6 +96,7 @@ func (job *pointsJob) run(r *run) (*report.Answer, error) {
 	answer.Notice(reader.Notices()...)
 	answer.Add("rows", "rows", report.Int(rows.Rows()))
 	answer.Add("cols", "columns", report.Int(reader.Cols()))
+	answer.Add("method", "", report.Text(string(job.options.Method)))
 	addSimilarity(answer, c)
 	addClustering(answer, c.Clustering, nil)
 	answer.Headline = sizesHeadline("rows", "cluster", c.Clustering)

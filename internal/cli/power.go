@@ -21,7 +21,7 @@ type powerFlags struct {
 
 func (m *powerFlags) addFlags(cmd *cobra.Command) {
 	m.name = "auto"
-	choiceFlag(cmd, &m.name, "method", "the solver", "auto", "power")
+	choiceFlag(cmd, &m.name, "method", "the algorithm", "auto", "power")
 	inputFlag(cmd, &m.start, "start", "for power: a `file` with the start vector, or one in each column")
 	positiveFlag(cmd, &m.steps, "steps", "", "for power: the number of steps, in place of what --eps needs")
 	cmd.Flags().BoolVar(&m.trace, "trace", false, "for power: print each step of one copy to standard error")

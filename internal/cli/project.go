@@ -39,10 +39,11 @@ others are measured. Some pairs are always checked, and --audit checks all that 
 	cmd.MarkFlagsMutuallyExclusive("eps", "dims")
 	positiveFlag(cmd, &options.Points, "points", "", "the most rows that --eps must hold for, now or by apply; saves counting them")
 	choiceFlag(cmd, &options.Method, "method", "the map", projectMethods...)
-	choiceFlag(cmd, &options.Precision, "precision", "of the points (default: double under a guarantee, else as the input)", project.Single, project.Double)
+	choiceFlag(cmd, &options.Precision, "precision", "the precision of the output", project.Single, project.Double)
+	cmd.Flag("precision").Usage += " (default: double under a guarantee, else as the input)"
 	cmd.Flags().BoolVar(&options.Audit, "audit", false, "measure the distortion: of all pairs if that takes only seconds, else of a sample")
-	outputFlag(cmd, &output, "output", "o", "write the projected points", matrixFormats...)
-	outputFlag(cmd, &save, "save", "", "save the map for circa apply", "circa")
+	outputFlag(cmd, &output, "output", "o", "the projected points", matrixFormats...)
+	outputFlag(cmd, &save, "save", "", "the map, for circa apply,", "circa")
 	keepFlag(cmd, &input)
 	matrixFlags(cmd, &input)
 	return answering(cmd, func(r *run) (*report.Answer, error) {

@@ -31,7 +31,7 @@ they are. The same input, flags and seed give the same output at any thread coun
 	flags.Bool("quiet", false, "hide progress")
 	flags.Uint64("seed", rng.DefaultSeed, "seed of every random choice")
 	flags.Var(&fraction{value: new(bound.DefaultConfidence)}, "confidence", "probability that an interval holds")
-	flags.Var(&positive{value: new(0), most: maxThreads}, "threads", "threads to use (default: all cores)")
+	flags.Var(&whole{new(0), 1, maxThreads}, "threads", "threads to use (default: all cores)")
 	addGroup(root, "Streams:",
 		distinctCommand(), topCommand(), countCommand(), momentsCommand(), compareCommand(), profileCommand(), mergeCommand())
 	addGroup(root, "Matrices:",
@@ -42,6 +42,7 @@ they are. The same input, flags and seed give the same output at any thread coun
 	addGroup(root, helpers, planCommand(), generateCommand(), calibrateCommand(), versionCommand())
 	root.SetHelpCommandGroupID(helpers)
 	root.SetCompletionCommandGroupID(helpers)
+	explain(root)
 	return root
 }
 

@@ -178,7 +178,7 @@ func (r *run) given(flag string) bool { return r.cmd.Flags().Changed(flag) }
 
 // answering makes cmd an analysis command: running, with --report.
 func answering(cmd *cobra.Command, act action) *cobra.Command {
-	outputFlag(cmd, new(string), "report", "", "write the answer, with figures, as one web page", "html", "htm")
+	outputFlag(cmd, new(string), "report", "", "a web page of the answer, with figures,", "html", "htm")
 	return running(cmd, act)
 }
 

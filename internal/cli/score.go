@@ -28,12 +28,12 @@ text; -1 or an empty one means no cluster.`,
 		Example: `  circa score examples/go-imports.csv examples/go-directories.csv
   circa score edges.txt labels.csv --truth departments.txt
   circa score mesh.graph mesh.graph.part.8`,
-		Args: cobra.ExactArgs(2),
+		Args: takes(2, 2),
 	}
 	inputFlag(cmd, &truthPath, "truth", "a `file` of labels to compare with")
 	cmd.Flags().StringVar(&column, "label-column", "", "the `column`, or GML attribute, that holds the labels")
-	cmd.Flags().StringVar(&truthColumn, "truth-column", "", "the same for --truth")
-	epsFlag(cmd, &options.Eps, "relative error of the eigenvalue behind the certificate")
+	cmd.Flags().StringVar(&truthColumn, "truth-column", "", "the `column`, or GML attribute, that holds those of --truth")
+	epsFlag(cmd, &options.Eps, certificateEpsHelp)
 	graphFlags(cmd, &input)
 	return answering(cmd, func(r *run) (*report.Answer, error) {
 		if truthColumn != "" && truthPath == "" {

@@ -34,17 +34,15 @@ by default, and of pixels with --method pixels.`,
 		Example: `  circa segment examples/still-life.jpg -o segments.png
   circa segment -k 12 photo.jpg -o segments.png --labels labels.png
   circa segment -k 4 --method pixels scan.tiff --report segments.html`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takes(0, 1),
 	}
-	positiveFlag(cmd, &options.K, "clusters", "k", "number of segments (default: chosen from the image)")
-	outputFlag(cmd, &picture, "output", "o", "write a picture of the segments to this `file`", "png")
-	outputFlag(cmd, &labels, "labels", "", "write a grey image of segment numbers to this `file`", "png")
+	cmd.Flags().VarP(&whole{&options.K, 1, segment.MaxK}, "clusters", "k", "the number of segments (default: chosen from the image)")
+	outputFlag(cmd, &picture, "output", "o", "a picture of the segments", "png")
+	outputFlag(cmd, &labels, "labels", "", "a grey image of segment numbers", "png")
 	choiceFlag(cmd, &options.Method, "method", "the algorithm", segment.Auto, segment.Pixels)
-	epsFlag(cmd, &options.Eps, "relative error of the eigenvalue behind the certificate")
+	epsFlag(cmd, &options.Eps, certificateEpsHelp)
 	return answering(cmd, func(r *run) (*report.Answer, error) {
-		if options.Seed = r.seed; options.K > segment.MaxK {
-			return nil, usagef("-k must be from 1 to %d", segment.MaxK)
-		}
+		options.Seed = r.seed
 		src, err := r.open(r.files()[0])
 		if err != nil {
 			return nil, err
@@ -63,7 +61,9 @@ by default, and of pixels with --method pixels.`,
 		if labels != "" && err == nil {
 			err = r.writePNG(labels, s.Map)
 		}
-		return segmentAnswer(img, s), err
+		answer := segmentAnswer(img, s)
+		answer.Add("method", "", report.Text(string(options.Method)))
+		return answer, err
 	})
 }
 

@@ -26,7 +26,7 @@ func spectrumCommand() *cobra.Command {
 	job := spectrumJob{options: spectral.SpectrumOptions{Laplacian: spectral.Normalized}}
 	cmd := &cobra.Command{
 		Use:   "spectrum [FILE]",
-		Short: "Smallest eigenvalues of a graph's Laplacian, and how many clusters they suggest",
+		Short: "Find a graph's smallest eigenvalues, and how many clusters they suggest",
 		Long: `Finds the k smallest eigenvalues, with every repeat. There is one exact zero for each
 component. A graph with c well-separated clusters has c small eigenvalues and then a gap:
 such gaps, up to k, are listed as suggestions. Often there is none.
@@ -38,7 +38,7 @@ Up to 3,000 vertices the intervals are proved; beyond that they rest on residual
 	}
 	positiveFlag(cmd, &job.options.K, "values", "k", "the number of eigenvalues (default 10)")
 	choiceFlag(cmd, &job.options.Laplacian, "laplacian", "the matrix", spectral.Normalized, spectral.Combinatorial)
-	outputFlag(cmd, &job.output, "output", "o", "write each vertex's entries in the k eigenvectors to this `file`", tableFormats...)
+	outputFlag(cmd, &job.output, "output", "o", "each vertex's entries in the k eigenvectors", tableFormats...)
 	epsFlag(cmd, &job.options.Eps, "relative error of an eigenvalue (default 1e-6; for power 0.2)")
 	job.method.addFlags(cmd)
 	cmd.Flags().Lookup("start").Usage = "for power: a `file` of vertex,value with the start vector"

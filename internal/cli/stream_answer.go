@@ -160,9 +160,9 @@ func describeTop(a *report.Answer, result stream.Result) listing {
 	a.Add("unlisted_max", "any other key, at most", report.Int(result.UnlistedMax))
 	addTally(a, result.Tally)
 	if result.Total == result.Items {
-		a.Add("total", "", report.Int(result.Total))
+		a.Add("f1", "", report.Int(result.Total))
 	} else {
-		a.Add("total", "total weight", report.Int(result.Total))
+		a.Add("f1", "total weight", report.Int(result.Total))
 	}
 	return list
 }

@@ -15,6 +15,8 @@ const keysHelp = `A key is a line, or a row of a table less its header, unless -
 whitespace fields. Several make one key, written as a row of CSV. A FILE ending in .circa,
 .theta or .sk is a saved summary, and stands for the data that it was made from.`
 
+const columnsHelp = ", by name, position from 1, or dotted path in JSON: user or user,day"
+
 // streamFlags are the flags that the stream commands share.
 type streamFlags struct {
 	options      stream.Options
@@ -26,8 +28,8 @@ type streamFlags struct {
 // addKeyFlags adds the flags that say what a key is.
 func (f *streamFlags) addKeyFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringSliceVarP(&f.options.Columns, "column", "c", nil, "the key's column: a `name`, a position from 1, or a dotted path in JSON")
-	flags.IntSliceVarP(&f.options.Fields, "field", "f", nil, "the key's whitespace field, a `number` from 1")
+	flags.StringSliceVarP(&f.options.Columns, "columns", "c", nil, "the key's `columns`"+columnsHelp)
+	flags.IntSliceVarP(&f.options.Fields, "fields", "f", nil, "the key's whitespace `fields`, by position from 1: 1 or 1,7")
 	flags.StringVar(&f.options.Weight, "weight", "", "the `column` or field of each row's weight, an integer; a negative one deletes")
 	flags.BoolVar(&f.options.Signed, "signed", false, "each line starts with + to add its key or - to delete it")
 	f.addKeyTypeFlag(cmd)
@@ -35,7 +37,8 @@ func (f *streamFlags) addKeyFlags(cmd *cobra.Command) {
 }
 
 func (f *streamFlags) addKeyTypeFlag(cmd *cobra.Command) {
-	choiceFlag(cmd, &f.options.KeyType, "key-type", "how keys are hashed, text unless given", keys.Text, keys.Int)
+	choiceFlag(cmd, &f.options.KeyType, "key-type", "how keys are hashed", keys.Text, keys.Int)
+	cmd.Flag("key-type").Usage += " (default text)"
 }
 
 func (f *streamFlags) addFormatFlags(cmd *cobra.Command) {
@@ -43,9 +46,10 @@ func (f *streamFlags) addFormatFlags(cmd *cobra.Command) {
 	_ = cmd.Flags().MarkHidden("decimal") // keys are never read as decimals
 }
 
-func (f *streamFlags) addMethodFlags(cmd *cobra.Command, command stream.Command, epsUsage string) {
+func (f *streamFlags) addMethodFlags(cmd *cobra.Command, command stream.Command, epsUsage, usualMethod string) {
 	epsFlag(cmd, &f.options.Eps, epsUsage)
-	choiceFlag(cmd, &f.options.Method, "method", "the method", command.Methods()...)
+	choiceFlag(cmd, &f.options.Method, "method", "the algorithm", command.Methods()...)
+	cmd.Flag("method").Usage += " (default " + usualMethod + ")"
 	if command != stream.CommandTop {
 		cmd.Flags().BoolVar(&f.trace, "trace", false, "print a reference method's random choices and steps to standard error")
 	}
@@ -56,13 +60,13 @@ func (f *streamFlags) addQueryFlags(cmd *cobra.Command) {
 	inputFlag(cmd, &f.keysFile, "keys", "a `file` of keys to count, one on each line")
 }
 
-func (f *streamFlags) addOutputFlag(cmd *cobra.Command, usage string) {
-	outputFlag(cmd, &f.output, "output", "o", usage, tableFormats...)
+func (f *streamFlags) addOutputFlag(cmd *cobra.Command, content string) {
+	outputFlag(cmd, &f.output, "output", "o", content, tableFormats...)
 }
 
 // addSaveFlags adds --save, with its extensions, and --every.
 func (f *streamFlags) addSaveFlags(cmd *cobra.Command, extensions ...string) {
-	summaryFlag(cmd, &f.save, "save", "save the summary, to merge or add to later", extensions...)
+	summaryFlag(cmd, &f.save, "save", "the summary, to merge or add to later,", extensions...)
 	cmd.Flags().Func("every", "print the answer so far and refresh --save after each `period`, such as 10s", func(text string) (err error) {
 		if f.options.Every, err = time.ParseDuration(text); err != nil || f.options.Every <= 0 {
 			return errors.New("it must be a period with a unit, such as 500ms, 10s or 5m")

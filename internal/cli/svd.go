@@ -21,6 +21,8 @@ type svdJob struct {
 	scores, vectors, left, model, summary string
 }
 
+const standardizeHelp = "scale each column to mean 0 and standard deviation 1"
+
 const svdInputHelp = `
 
 Rows are points. FILE is delimited text, npy, npz, Matrix Market, LIBSVM or Parquet; several are
@@ -31,7 +33,7 @@ func svdCommand() *cobra.Command {
 	job := svdJob{share: "energy"}
 	cmd := &cobra.Command{
 		Use:   "svd (-k K | --energy SHARE) [FILE…]",
-		Short: "Largest singular values and their vectors",
+		Short: "Find the largest singular values and their vectors",
 		Long:  "Finds the k-dimensional subspace through the origin that best fits the rows." + svdInputHelp,
 		Example: `  circa svd -k 3 examples/go-syntax.csv
   circa svd -k 100 tfidf.npz -o documents.npy --vectors topics.npy
@@ -45,14 +47,14 @@ func pcaCommand() *cobra.Command {
 	job := svdJob{share: "variance", options: svd.Options{Center: true}}
 	cmd := &cobra.Command{
 		Use:   "pca (-k K | --variance SHARE) [FILE…]",
-		Short: "Principal components",
+		Short: "Find principal components",
 		Long:  "Finds the k directions in which the rows vary most about their mean. Sparse data stays sparse." + svdInputHelp,
 		Example: `  circa pca -k 2 --standardize examples/go-syntax.csv --keep package -o scores.csv
   circa pca --variance 0.95 embeddings.npy --save model.circa
   circa pca monday.csv --save-summary monday.circa
   circa pca -k 10 monday.circa tuesday.circa`,
 	}
-	cmd.Flags().BoolVar(&job.options.Standardize, "standardize", false, "divide each column by its standard deviation")
+	cmd.Flags().BoolVar(&job.options.Standardize, "standardize", false, standardizeHelp)
 	job.addFlags(cmd, "in place of -k, the fewest components that hold this `share` of the variance")
 	return answering(cmd, job.run)
 }
@@ -66,13 +68,13 @@ func (job *svdJob) addFlags(cmd *cobra.Command, shareUsage string) {
 		return nil
 	})
 	cmd.MarkFlagsMutuallyExclusive("dims", job.share)
-	outputFlag(cmd, &job.scores, "output", "o", "write each row's k scores to this `file`", matrixFormats...)
+	outputFlag(cmd, &job.scores, "output", "o", "each row's k scores", matrixFormats...)
 	keepFlag(cmd, &job.input)
-	outputFlag(cmd, &job.vectors, "vectors", "", "write the k × d basis to this `file`", matrixFormats...)
-	outputFlag(cmd, &job.left, "left", "", "write the n × k left singular vectors to this `file`", matrixFormats...)
-	outputFlag(cmd, &job.model, "save", "", "save the model, for circa apply, to this `file`", "circa")
-	summaryFlag(cmd, &job.summary, "save-summary", "save the one-pass summary, which merges with others, to this `file`", "circa")
-	epsFlag(cmd, &job.options.Eps, "width of an interval relative to its value (default 1e-5; for power 0.2)")
+	outputFlag(cmd, &job.vectors, "vectors", "", "the k × d basis", matrixFormats...)
+	outputFlag(cmd, &job.left, "left", "", "the n × k left singular vectors", matrixFormats...)
+	outputFlag(cmd, &job.model, "save", "", "the model, for circa apply,", "circa")
+	summaryFlag(cmd, &job.summary, "save-summary", "the one-pass summary, which merges with others,", "circa")
+	epsFlag(cmd, &job.options.Eps, "relative error of a singular value (default 1e-5; for power 0.2)")
 	job.method.addFlags(cmd)
 	matrixFlags(cmd, &job.input)
 }
@@ -122,6 +124,7 @@ func (job *svdJob) run(r *run) (*report.Answer, error) {
 		return nil, err
 	}
 	answer := describeSVD(result, job.options)
+	answer.Add("method", "", report.Text(job.method.name))
 	if reader != nil {
 		answer.Notices = append(reader.Notices(), answer.Notices...)
 	}

@@ -22,7 +22,7 @@ func describeSVD(result svd.Result, options svd.Options) *report.Answer {
 	k, kept := len(result.Values), keptWord(options)
 	answer.Headline = fmt.Sprintf("%d of %s dimensions hold %s of the %s. The largest singular value is %s.", k,
 		report.Words(report.Int(result.Cols)), report.Words(report.Share(result.Energy)), kept, report.Words(report.Estimate(result.Values[0])))
-	answer.Add("k", "dimensions kept", report.Int(k))
+	answer.Add("dims", "dimensions kept", report.Int(k))
 	answer.Add("energy", kept+" kept", report.Share(result.Energy))
 	answer.Add("route", "", report.Text(string(result.Route)))
 	answer.Add("singular_values", "", report.ListOf(result.Values, report.Estimate))
@@ -88,4 +88,11 @@ func (r *run) writeLeft(path string, reader *matrices.Reader, model *svd.Model) 
 		return err
 	}
 	return r.writeWhole(path, table.NumberedColumns("u", 1, left.Cols), left)
+}
+
+func columnNames(names []string, cols int) []string {
+	if names == nil {
+		return table.NumberedColumns("x", 1, cols)
+	}
+	return names
 }

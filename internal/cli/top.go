@@ -11,7 +11,7 @@ func topCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "top [FILE…]",
 		Short: "List the most frequent keys",
-		Long: `List the most frequent keys, in one pass and fixed memory, with bounds on each count and
+		Long: `Lists the most frequent keys, in one pass and fixed memory, with bounds on each count and
 on every key that is left out. Without deletions the bounds are proved, and the leaders' counts
 are usually exact. With deletions the list is of the keys that remain, up to 1,024 bytes long.
 
@@ -21,10 +21,10 @@ are usually exact. With deletions the list is of the keys that remain, up to 1,0
   circa top --signed changes.txt
   tail -f access.log | circa top -f 1 --every 10s`,
 	}
-	positiveFlag(cmd, &f.options.K, "top", "k", "how many keys to list")
+	positiveFlag(cmd, &f.options.K, "top", "k", "the number of keys to list")
 	f.addKeyFlags(cmd)
-	f.addMethodFlags(cmd, stream.CommandTop, "most error in a count, as a share of the total (default 0.0001)")
-	f.addOutputFlag(cmd, "write the list")
+	f.addMethodFlags(cmd, stream.CommandTop, "most error in a count, as a share of the total (default 0.0001)", "misra-gries; with deletions prefixes")
+	f.addOutputFlag(cmd, "the list")
 	f.addSaveFlags(cmd, "circa")
 	return answering(cmd, f.action(stream.Top))
 }

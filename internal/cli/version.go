@@ -27,7 +27,7 @@ func versionCommand() *cobra.Command {
 		Use:     "version",
 		Short:   "Name this build and the kernels that it uses on this processor",
 		Example: "  circa version --json",
-		Args:    cobra.NoArgs,
+		Args:    takes(0, 0),
 	}
 	return running(cmd, func(*run) (*report.Answer, error) {
 		var a report.Answer

@@ -234,7 +234,7 @@ class Circa:
         if not _names(key):
             raise ValueError("the key needs at least one column")
         weight = [options["weight"]] if "weight" in options else []
-        flags = [*_column_flags("column", key), *_column_flags("by", by), *more]
+        flags = [*_column_flags("columns", key), *_column_flags("by", by), *more]
         flags += _flags(options)
 
         def summarise(child: Child, batches: Iterable[pa.RecordBatch]) -> bytes | None:

@@ -4,7 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/circa/circa/internal/dense"
+	"github.com/circa/circa/internal/kernel"
+	"github.com/circa/circa/internal/parallel"
 	"github.com/circa/circa/internal/tall"
 	"github.com/circa/circa/matrix"
 )
@@ -16,23 +17,22 @@ const refreshEvery = 40
 // is wider than the number of pairs wanted, so it finds every copy of a repeated eigenvalue.
 type descent struct {
 	*problem
-	storage    block // Deflate, x, the momentum and the new directions, side by side
-	x          block // the Ritz vectors
-	size       int   // of x and the momentum, which are orthonormal together
-	projection block // of the matrix on those
+	storage    tall.Vectors // Deflate, x, the momentum and the new directions
+	x          tall.Vectors // the Ritz vectors
+	size       int          // of x and the momentum, which are orthonormal together
+	projection block        // of the matrix on those
 	values     []float64
-	residual   block
+	residual   tall.Vectors
 }
 
 func (p *problem) lobpcg(ctx context.Context) (pairs, error) {
 	width := p.K + max(p.Extra, 1+p.K/6)
-	if err := p.fits(5 * width); err != nil {
+	if err := p.fits(6 * width); err != nil {
 		return pairs{}, err
 	}
-	d := &descent{problem: p, residual: matrix.NewDense[float64](p.n, width)}
-	d.storage = matrix.NewDense[float64](p.n, p.Deflate.Cols+3*width)
-	matrix.Copy(tall.Columns(d.storage, 0, p.Deflate.Cols), p.Deflate)
-	d.x = tall.Columns(d.storage, p.Deflate.Cols, p.Deflate.Cols+width)
+	d := &descent{problem: p, storage: tall.NewVectors(p.Deflate.Cols+3*width, p.n), residual: tall.NewVectors(width, p.n)}
+	d.storage.SetBlock(p.Deflate)
+	d.x = d.storage.Range(p.Deflate.Cols, p.Deflate.Cols+width)
 	d.begin()
 	var previous []float64
 	for iteration, polished := 0, 0; ; iteration++ {
@@ -51,7 +51,7 @@ func (p *problem) lobpcg(ctx context.Context) (pairs, error) {
 			polished++
 		case short <= 1:
 			slices.Sort(d.values)
-			return pairs{d.values, residuals, d.x.Clone()}, nil
+			return pairs{d.values, residuals, d.x.Block()}, nil
 		case p.products >= p.MaxProducts:
 			return pairs{}, &ConvergenceError{p.products, short}
 		}
@@ -78,34 +78,38 @@ func (d *descent) beneathRounding(value float64) bool { return d.asked(value) < 
 // begin fills x with preconditioned random vectors, and adds the start vectors at a far greater length.
 // A guess that shared a symmetry of the matrix could never leave it without that noise.
 func (d *descent) begin() {
-	noise, smoother := d.residual, matrix.NewDense[float64](d.n, d.x.Cols)
-	tall.Randomize(noise, d.random)
-	tall.ProjectOut(noise, d.Deflate)
-	// This early, the preconditioner alone does as much as a whole step.
-	d.Preconditioner.Apply(smoother, noise)
-	dense.Orthonormalize(smoother, d.random, d.Deflate)
-	d.Preconditioner.Apply(d.x, smoother)
-	given := min(d.Start.Cols, d.x.Cols)
-	if given == 0 {
-		return
+	for j := range d.x.Rows {
+		tall.Randomize(tall.Column(d.x.At(j)), d.random)
 	}
-	lengths, noises := tall.Norms(d.Start), tall.Norms(d.x)
-	for i := range d.n {
-		row := d.x.Row(i)
-		for j, guess := range d.Start.Row(i)[:given] {
-			row[j] = guess + 0.01*lengths[j]*(row[j]/max(noises[j], 1e-300))
-		}
+	// This early, the preconditioner alone does as much as a whole step.
+	for range 2 {
+		d.orthonormalizeX()
+		parallel.For(d.x.Rows, func(j int) {
+			copy(d.residual.At(j), d.x.At(j))
+			d.Preconditioner(d.x.At(j), d.residual.At(j))
+		})
+	}
+	guesses := d.residual.Range(0, min(d.Start.Cols, d.x.Rows))
+	guesses.SetBlock(tall.Columns(d.Start, 0, guesses.Rows))
+	for j := range guesses.Rows {
+		kernel.Scale(0.01*guesses.Norm(j)/max(d.x.Norm(j), 1e-300), d.x.At(j))
+		kernel.Axpy(1, guesses.At(j), d.x.At(j))
 	}
 }
 
+func (d *descent) orthonormalizeX() {
+	d.orthonormalizeLast(d.storage.Range(0, d.Deflate.Cols+d.x.Rows), d.x.Rows)
+}
+
 func (d *descent) refresh() error {
-	dense.Orthonormalize(d.x, d.random, d.Deflate)
-	d.apply(d.residual, d.x)
-	values, rotation, err := d.decompose(tall.Inner(d.x, d.residual))
+	// The second round removes the rounding of the first.
+	d.orthonormalizeX()
+	d.orthonormalizeX()
+	values, rotation, err := d.decompose(d.x.Inner(d.multiply(d.x)))
 	if err != nil {
 		return err
 	}
-	tall.Rotate(d.x, rotation)
+	d.x.Combine(d.x, rotation)
 	d.values, d.size = values, len(values)
 	d.projection = matrix.NewDense[float64](len(values), len(values))
 	return nil
@@ -113,8 +117,7 @@ func (d *descent) refresh() error {
 
 // measureResiduals also sets the values to Rayleigh quotients, which do not drift as the recurrence does.
 func (d *descent) measureResiduals() []float64 {
-	d.apply(d.residual, d.x)
-	residuals, along := tall.Residuals(d.residual, d.x, d.values)
+	residuals, along := d.multiply(d.x).Residuals(d.x, d.values)
 	for j := range d.values {
 		d.values[j] += along[j]
 		d.projection.Set(j, j, d.values[j])

@@ -9,23 +9,19 @@ import (
 	"github.com/circa/circa/matrix"
 )
 
-// step moves x to the best vectors in the span of x, the momentum and the preconditioned residuals of the active columns.
+// step moves x to the best vectors in the span of x, the momentum and the preconditioned residuals of the active ones.
 func (d *descent) step(active []int) error {
-	whole := tall.Columns(d.storage, 0, d.Deflate.Cols+d.size+len(active))
-	basis := tall.Columns(whole, d.Deflate.Cols, whole.Cols)
-	search := tall.Columns(basis, d.size, basis.Cols)
-	d.Preconditioner.Apply(search, d.keepResiduals(active))
-	if !orthonormalizeLast(whole, search.Cols) {
-		dense.Orthonormalize(search, d.random, tall.Columns(whole, 0, whole.Cols-search.Cols))
-	}
-	product := tall.Narrow(d.residual, search.Cols)
-	d.apply(product, search)
-	projection := bordered(d.projection, tall.Inner(basis, product))
+	whole := d.storage.Range(0, d.Deflate.Cols+d.size+len(active))
+	basis := whole.Range(d.Deflate.Cols, whole.Rows)
+	search := basis.Range(d.size, basis.Rows)
+	parallel.For(len(active), func(i int) { d.Preconditioner(search.At(i), d.residual.At(active[i])) })
+	d.orthonormalizeLast(whole, search.Rows)
+	projection := bordered(d.projection, basis.Inner(d.multiply(search)))
 	values, weights, err := d.decompose(projection)
 	if err != nil {
 		return err
 	}
-	width := d.x.Cols
+	width := d.x.Rows
 	best := tall.Columns(weights, 0, width)
 	momentum := matrix.NewDense[float64](weights.Rows, len(active))
 	for i := width; i < momentum.Rows; i++ {
@@ -35,47 +31,52 @@ func (d *descent) step(active []int) error {
 	}
 	dense.Orthonormalize(momentum, d.random, best)
 	both := tall.Join(best, momentum)
-	tall.Rotate(basis, both)
+	basis.Combine(basis.Range(0, both.Cols), both)
 	d.values, d.size, d.projection = values[:width], both.Cols, congruent(projection, both)
 	return nil
 }
 
-// keepResiduals moves the residuals of the given columns, which ascend, to the front.
-func (d *descent) keepResiduals(columns []int) block {
-	if columns[len(columns)-1] >= len(columns) {
-		parallel.Ranges(d.n, tall.Grain, func(lo, hi int) {
-			for i := lo; i < hi; i++ {
-				row := d.residual.Row(i)
-				for at, j := range columns {
-					row[at] = row[j]
-				}
-			}
-		})
+// multiply returns the products with x, which take the place of the residuals.
+func (d *descent) multiply(x tall.Vectors) tall.Vectors {
+	for j := range x.Rows {
+		d.apply(tall.Column(d.residual.At(j)), tall.Column(x.At(j)))
 	}
-	return tall.Columns(d.residual, 0, len(columns))
+	return d.residual.Range(0, x.Rows)
 }
 
-// orthonormalizeLast makes the last columns of x orthonormal, and orthogonal to the others, in two passes
-// over memory. It declines if they are so near the span of the others that one round would not do.
-func orthonormalizeLast(x block, count int) bool {
-	const mostGrowth = 100
-	gram := matrix.NewDense[float64](x.Cols, x.Cols)
-	matrix.Syrk(1, x.T(), 0, gram)
+// orthonormalizeLast makes the last vectors orthonormal, and orthogonal to the others, by Cholesky QR. A round
+// leaves an error of about its growth squared times the rounding, so a second follows a large one.
+func (d *descent) orthonormalizeLast(all tall.Vectors, count int) {
+	const harmless, curable = 100, 1e6
+	last := all.Range(all.Rows-count, all.Rows)
+	for range 2 {
+		weights, growth := orthonormalWeights(all.Gram(), count)
+		if !(growth <= curable) {
+			break
+		}
+		if all.Combine(last, weights); growth <= harmless {
+			return
+		}
+	}
+	columns := last.Block()
+	dense.Orthonormalize(columns, d.random, all.Range(0, all.Rows-count).Block())
+	last.SetBlock(columns)
+}
+
+// orthonormalWeights returns the last columns of Gram–Schmidt's weights, and the most that they lengthen a vector.
+func orthonormalWeights(gram block, count int) (weights block, growth float64) {
 	factor := gram.Clone()
 	if !dense.Cholesky(factor) {
-		return false
+		return block{}, math.Inf(1)
 	}
-	weights := tall.Columns(matrix.Identity[float64](x.Cols), x.Cols-count, x.Cols)
+	weights = tall.Columns(matrix.Identity[float64](gram.Cols), gram.Cols-count, gram.Cols)
 	dense.SolveUpper(factor, weights)
 	for i := range weights.Rows {
 		for _, weight := range weights.Row(i) {
-			if !(math.Abs(weight)*math.Sqrt(gram.At(i, i)) <= mostGrowth) {
-				return false
-			}
+			growth = max(growth, math.Abs(weight)*math.Sqrt(gram.At(i, i)))
 		}
 	}
-	tall.Combine(tall.Columns(x, x.Cols-count, x.Cols), x, weights)
-	return true
+	return weights, growth
 }
 
 // bordered returns the symmetric matrix that has corner at its top left, and ends with the given columns.

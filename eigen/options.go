@@ -35,8 +35,9 @@ type Options struct {
 	Deflate matrix.Dense[float64]
 	// Start has guesses at the eigenvectors in its columns.
 	Start matrix.Dense[float64]
-	// Preconditioner, which needs Smallest and a positive semidefinite matrix, approximates its inverse.
-	Preconditioner matrix.Operator
+	// Preconditioner, which needs Smallest and a positive semidefinite matrix, sets dst to about its inverse
+	// times x. It is called from several goroutines at once.
+	Preconditioner func(dst, x []float64)
 	// Block is the number of vectors in a Lanczos product. Zero chooses by K.
 	Block int
 	// MaxProducts is the number of matrix–vector products after which the solver gives up. Zero chooses by K.
@@ -84,8 +85,8 @@ func (o Options) complete(n int) (Options, error) {
 		return o, errors.New("the floor, norm and uncertainty must be finite and not negative")
 	case min(o.Extra, o.Block, o.MaxProducts) < 0:
 		return o, errors.New("the counts of extra pairs, block columns and products must not be negative")
-	case o.Preconditioner != nil && (!o.Smallest || o.Preconditioner.Size() != n):
-		return o, errors.New("a preconditioner must have the size of the matrix, and serves only the smallest eigenvalues")
+	case o.Preconditioner != nil && !o.Smallest:
+		return o, errors.New("a preconditioner serves only the smallest eigenvalues")
 	}
 	o.Extra = min(o.Extra, free-o.K)
 	return o, errors.Join(checkVectors("vectors to deflate", o.Deflate, n), checkVectors("start vectors", o.Start, n))

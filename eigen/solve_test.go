@@ -8,6 +8,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/circa/circa/bound"
 	"github.com/circa/circa/eigen"
 	"github.com/circa/circa/internal/rng"
@@ -166,10 +168,12 @@ func TestDeflatedVectorsAreLeftOut(t *testing.T) {
 	}
 }
 
+func (d diagonal) multiply(dst, x []float64) { floats.MulTo(dst, d, x) }
+
 func TestMisleadingStartIsOvercome(t *testing.T) {
 	d := spectrum(400, func(i float64) float64 { return 1 + i })
 	inverse := spectrum(400, func(i float64) float64 { return 1 / (3 + i) })
-	for _, preconditioner := range []matrix.Operator{nil, inverse} {
+	for _, preconditioner := range []func(dst, x []float64){nil, inverse.multiply} {
 		got, err := eigen.Solve(t.Context(), d, eigen.Options{
 			K: 2, Smallest: true, Start: unitVectors(400, 1, 2, 3, 4), Preconditioner: preconditioner, MaxProducts: 1e5,
 		})
@@ -183,7 +187,7 @@ func TestMisleadingStartIsOvercome(t *testing.T) {
 func TestPreconditionerResolvesTinyRepeatedValues(t *testing.T) {
 	d := spectrum(1000, func(i float64) float64 { return math.Pow((1+math.Floor(i/5))/200, 4) })
 	inverse := spectrum(1000, func(i float64) float64 { return (2 + math.Sin(i)) / d[int(i)] })
-	got, err := eigen.Solve(t.Context(), d, eigen.Options{K: 7, Smallest: true, Preconditioner: inverse, MaxProducts: 2000})
+	got, err := eigen.Solve(t.Context(), d, eigen.Options{K: 7, Smallest: true, Preconditioner: inverse.multiply, MaxProducts: 2000})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -206,7 +210,7 @@ func TestFailures(t *testing.T) {
 		"k":     {K: 4},
 		"eps":   {Eps: math.NaN()},
 		"start": {Start: unitVectors(2, 0)},
-		"end":   {Preconditioner: diagonal{1, 1, 1}},
+		"end":   {Preconditioner: diagonal{1, 1, 1}.multiply},
 	} {
 		if _, err := eigen.Solve(t.Context(), diagonal{1, 2, 3}, opt); err == nil {
 			t.Errorf("a bad %s was accepted", name)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/circa/circa/bound"
 	"github.com/circa/circa/graph"
+	"github.com/circa/circa/internal/tall"
 )
 
 // CutOptions configures [FindCut].
@@ -93,7 +94,7 @@ func (opt CutOptions) check(g *graph.Graph) error {
 	case len(opt.Vector) != g.Vertices():
 		return fmt.Errorf("the vector has %d values; the graph has %d vertices", len(opt.Vector), g.Vertices())
 	}
-	return column(opt.Vector).Validate()
+	return tall.Column(opt.Vector).Validate()
 }
 
 // cutConnected also sets λ₂ and the Cheeger constant.

@@ -22,7 +22,7 @@ func (d differences) local() (op *differences, order, place []int32) {
 		return &d, nil, nil
 	}
 	order, place = patchOrder(d.rows)
-	return &differences{rows: renumber(d.rows, order, place), scale: pickRows(column(d.scale), order).Data}, order, place
+	return &differences{rows: renumber(d.rows, order, place), scale: pickRows(tall.Column(d.scale), order).Data}, order, place
 }
 
 // preconditioned runs LOBPCG with multigrid.
@@ -37,18 +37,16 @@ func (s search) preconditioned(ctx context.Context) (found eigen.Result, err err
 		roots[v] = 1 / cmp.Or(scale, 1)
 	}
 	// The shift is about the least eigenvalue that need be told from 0.
-	if opt.Preconditioner, err = multigrid.New(ctx, op.rows, roots, s.floor()); err != nil {
+	solver, err := multigrid.New(ctx, op.rows, roots, s.floor())
+	if err != nil {
 		return found, err
 	}
+	opt.Preconditioner = solver.Solve
 	if found, err = eigen.Solve(ctx, op, opt); err == nil && place != nil {
 		found.Vectors = pickRows(found.Vectors, place)
 		tall.FixSigns(found.Vectors)
 	}
 	return found, err
-}
-
-func column(values []float64) block {
-	return block{Rows: len(values), Cols: 1, Stride: 1, Data: values}
 }
 
 func scattered(a matrix.Sparse[float64]) bool {

@@ -1,6 +1,7 @@
 package spectral
 
 import (
+	"github.com/circa/circa/internal/kernel"
 	"github.com/circa/circa/internal/parallel"
 	"github.com/circa/circa/internal/tall"
 	"github.com/circa/circa/matrix"
@@ -9,9 +10,9 @@ import (
 // differences is the operator S·L·S, for the Laplacian L of some rows and a diagonal S.
 // It is not safe for concurrent use.
 type differences struct {
-	rows  matrix.Sparse[float64]
-	scale []float64
-	pair  [][2]float64 // two columns of S·x, packed so that they stay in cache
+	rows     matrix.Sparse[float64]
+	scale    []float64
+	function []float64 // one column of S·x
 }
 
 // Size returns the number of vertices.
@@ -20,38 +21,20 @@ func (d *differences) Size() int { return len(d.scale) }
 // Apply multiplies by sums of w(u,v)·(f_u − f_v), with f = S·x. Unlike D·f − A·f, these
 // keep the digits of an eigenvalue that is far smaller than the heaviest weight.
 func (d *differences) Apply(dst, x block) {
-	if d.pair == nil {
-		d.pair = make([][2]float64, d.Size())
+	const grain = 4096
+	if d.function == nil {
+		d.function = make([]float64, d.Size())
 	}
-	for i := 0; i < x.Cols; i += 2 {
-		j := min(i+1, x.Cols-1)
-		parallel.Ranges(x.Rows, tall.Grain, func(lo, hi int) {
-			pair, data, stride := d.pair, x.Data, x.Stride
-			for v := lo; v < hi; v++ {
-				pair[v] = [2]float64{d.scale[v] * data[v*stride+i], d.scale[v] * data[v*stride+j]}
+	for j := range x.Cols {
+		parallel.Ranges(x.Rows, 4*grain, func(lo, hi int) {
+			f, in, stride := d.function[lo:hi], x.Data[lo*x.Stride+j:], x.Stride
+			for v, scale := range d.scale[lo:hi][:len(f)] {
+				f[v] = scale * in[v*stride]
 			}
 		})
-		parallel.Ranges(x.Rows, tall.Grain, func(lo, hi int) { d.applyPair(dst, lo, hi, i, j) })
-	}
-}
-
-// applyPair finds rows [lo, hi) of columns i and j.
-func (d *differences) applyPair(dst block, lo, hi, i, j int) {
-	start, col, weights, pair := d.rows.Start, d.rows.Col, d.rows.Val, d.pair
-	for u := lo; u < hi; u++ {
-		first, second := pair[u][0], pair[u][1]
-		var firstSum, secondSum float64
-		if weights == nil {
-			for _, v := range col[start[u]:start[u+1]] {
-				firstSum += first - pair[v][0]
-				secondSum += second - pair[v][1]
-			}
-		} else {
-			for at := start[u]; at < start[u+1]; at++ {
-				firstSum += weights[at] * (first - pair[col[at]][0])
-				secondSum += weights[at] * (second - pair[col[at]][1])
-			}
-		}
-		dst.Data[u*dst.Stride+i], dst.Data[u*dst.Stride+j] = d.scale[u]*firstSum, d.scale[u]*secondSum
+		out := kernel.Matrix[float64](tall.Columns(dst, j, j+1))
+		parallel.Ranges(x.Rows, grain, func(lo, hi int) {
+			kernel.Differences(out, kernel.Sparse[float64](d.rows), lo, hi, d.scale, d.function)
+		})
 	}
 }

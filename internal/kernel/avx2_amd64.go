@@ -102,3 +102,15 @@ func rotate64(rows *byte, turns *byte, count int)
 
 //go:noescape
 func reflectRow64(row *byte, v *byte, w *byte, u *byte, product *byte, n int, byV float64, byW float64, byRow float64) float64
+
+//go:noescape
+func sweepFromZero64(start *byte, arcs *byte, lo int, hi int, diagonal *byte, x *byte, y *byte, coarse *byte, parent *byte)
+
+//go:noescape
+func sweepBack64(start *byte, arcs *byte, lo int, hi int, diagonal *byte, x *byte, y *byte)
+
+//go:noescape
+func multiplyTriangle64(start *byte, arcs *byte, lo int, hi int, diagonal *byte, x *byte, y *byte)
+
+//go:noescape
+func differences64(start *byte, col *byte, val *byte, rows int, scale *byte, own *byte, f *byte, dst *byte, dstRow int)

@@ -6288,3 +6288,204 @@ done6:
 	VZEROUPPER
 	MOVSD X0, ret+72(FP)
 	RET
+
+// func sweepFromZero64(start *byte, arcs *byte, lo int, hi int, diagonal *byte, x *byte, y *byte, coarse *byte, parent *byte)
+// Requires: AVX, FMA3
+TEXT ·sweepFromZero64(SB), NOSPLIT, $0-72
+	MOVQ start+0(FP), AX
+	MOVQ arcs+8(FP), CX
+	MOVQ diagonal+32(FP), DX
+	MOVQ x+40(FP), BX
+	MOVQ y+48(FP), SI
+	MOVQ lo+16(FP), DI
+	MOVQ coarse+56(FP), R10
+	MOVQ parent+64(FP), R11
+
+row1:
+	MOVL   (AX)(DI*4), R8
+	MOVL   4(AX)(DI*4), R9
+	VMOVSD (SI)(DI*8), X0
+	MOVQ   R8, R12
+	CMPQ   R12, R9
+	JE     done3
+
+arc2:
+	MOVL        (CX)(R12*8), R13
+	VMOVSD      (CX)(R12*8), X2
+	VFMADD231SD (BX)(R13*8), X2, X0
+	INCQ        R12
+	CMPQ        R12, R9
+	JNE         arc2
+
+done3:
+	VMULSD (DX)(DI*8), X0, X0
+	VMOVSD X0, (BX)(DI*8)
+	CMPQ   R8, R9
+	JE     done5
+
+arc4:
+	MOVL        (CX)(R8*8), R12
+	MOVL        (R11)(R12*4), R12
+	VMOVSD      (R10)(R12*8), X2
+	VFMADD231SD (CX)(R8*8), X0, X2
+	VMOVSD      X2, (R10)(R12*8)
+	INCQ        R8
+	CMPQ        R8, R9
+	JNE         arc4
+
+done5:
+	INCQ DI
+	CMPQ DI, hi+24(FP)
+	JNE  row1
+	RET
+
+// func sweepBack64(start *byte, arcs *byte, lo int, hi int, diagonal *byte, x *byte, y *byte)
+// Requires: AVX, FMA3
+TEXT ·sweepBack64(SB), NOSPLIT, $0-56
+	MOVQ start+0(FP), AX
+	MOVQ arcs+8(FP), CX
+	MOVQ diagonal+32(FP), DX
+	MOVQ x+40(FP), BX
+	MOVQ y+48(FP), SI
+	MOVQ hi+24(FP), DI
+
+row1:
+	DECQ   DI
+	MOVL   (AX)(DI*4), R8
+	MOVL   4(AX)(DI*4), R9
+	VXORPS X0, X0, X0
+	MOVQ   R8, R10
+	CMPQ   R10, R9
+	JE     done3
+
+arc2:
+	MOVL        (CX)(R10*8), R11
+	VMOVSD      (CX)(R10*8), X2
+	VFMADD231SD (BX)(R11*8), X2, X0
+	INCQ        R10
+	CMPQ        R10, R9
+	JNE         arc2
+
+done3:
+	VADDSD (SI)(DI*8), X0, X0
+	VMULSD (DX)(DI*8), X0, X0
+	VMOVSD X0, (BX)(DI*8)
+	CMPQ   R8, R9
+	JE     done5
+
+arc4:
+	MOVL        (CX)(R8*8), R10
+	VMOVSD      (SI)(R10*8), X2
+	VFMADD231SD (CX)(R8*8), X0, X2
+	VMOVSD      X2, (SI)(R10*8)
+	INCQ        R8
+	CMPQ        R8, R9
+	JNE         arc4
+
+done5:
+	CMPQ DI, lo+16(FP)
+	JNE  row1
+	RET
+
+// func multiplyTriangle64(start *byte, arcs *byte, lo int, hi int, diagonal *byte, x *byte, y *byte)
+// Requires: AVX
+TEXT ·multiplyTriangle64(SB), NOSPLIT, $0-56
+	MOVQ start+0(FP), AX
+	MOVQ arcs+8(FP), CX
+	MOVQ diagonal+32(FP), DX
+	MOVQ x+40(FP), BX
+	MOVQ y+48(FP), SI
+	MOVQ lo+16(FP), DI
+
+row1:
+	MOVL   (AX)(DI*4), R8
+	MOVL   4(AX)(DI*4), R9
+	VMOVSD (BX)(DI*8), X1
+	VMULSD (DX)(DI*8), X1, X0
+	CMPQ   R8, R9
+	JE     done3
+
+arc2:
+	MOVL   (CX)(R8*8), R10
+	VSUBSD (BX)(R10*8), X1, X2
+	VMULSD (CX)(R8*8), X2, X2
+	VADDSD X2, X0, X0
+	VMOVSD (SI)(R10*8), X3
+	VSUBSD X2, X3, X3
+	VMOVSD X3, (SI)(R10*8)
+	INCQ   R8
+	CMPQ   R8, R9
+	JNE    arc2
+
+done3:
+	VMOVSD X0, (SI)(DI*8)
+	INCQ   DI
+	CMPQ   DI, hi+24(FP)
+	JNE    row1
+	RET
+
+// func differences64(start *byte, col *byte, val *byte, rows int, scale *byte, own *byte, f *byte, dst *byte, dstRow int)
+// Requires: AVX, FMA3
+TEXT ·differences64(SB), NOSPLIT, $0-72
+	MOVQ  start+0(FP), AX
+	MOVQ  col+8(FP), CX
+	MOVQ  val+16(FP), DX
+	MOVQ  f+48(FP), BX
+	MOVQ  scale+32(FP), SI
+	MOVQ  own+40(FP), DI
+	MOVQ  dst+56(FP), R8
+	MOVQ  $0x00000000, R9
+	MOVQ  (AX), R10
+	TESTQ DX, DX
+	JZ    taken1
+
+row3:
+	VMOVSD (DI)(R9*8), X1
+	VXORPS X0, X0, X0
+	MOVQ   8(AX)(R9*8), R12
+	CMPQ   R10, R12
+	JE     done5
+
+arc4:
+	MOVL        (CX)(R10*4), R11
+	VSUBSD      (BX)(R11*8), X1, X2
+	VFMADD231SD (DX)(R10*8), X2, X0
+	INCQ        R10
+	CMPQ        R10, R12
+	JNE         arc4
+
+done5:
+	VMULSD (SI)(R9*8), X0, X0
+	VMOVSD X0, (R8)
+	ADDQ   dstRow+64(FP), R8
+	INCQ   R9
+	CMPQ   R9, rows+24(FP)
+	JNE    row3
+	JMP    done2
+
+taken1:
+row6:
+	VMOVSD (DI)(R9*8), X1
+	VXORPS X0, X0, X0
+	MOVQ   8(AX)(R9*8), R11
+	CMPQ   R10, R11
+	JE     done8
+
+arc7:
+	MOVL   (CX)(R10*4), DX
+	VSUBSD (BX)(DX*8), X1, X2
+	VADDSD X2, X0, X0
+	INCQ   R10
+	CMPQ   R10, R11
+	JNE    arc7
+
+done8:
+	VMULSD (SI)(R9*8), X0, X0
+	VMOVSD X0, (R8)
+	ADDQ   dstRow+64(FP), R8
+	INCQ   R9
+	CMPQ   R9, rows+24(FP)
+	JNE    row6
+
+done2:
+	RET

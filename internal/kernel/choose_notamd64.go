@@ -20,3 +20,17 @@ func reflectRow(row, v, w, u, product []float64, byV, byW, byRow float64) float6
 }
 
 func rotate(rows [][RotateWidth]float64, turns []Turn) { rotateGo(rows, turns) }
+
+func sweepFromZero(t *Triangle, lo, hi int, x, rhs, coarse []float64, parent []int32) {
+	sweepFromZeroGo(t, lo, hi, x, rhs, coarse, parent)
+}
+
+func sweepBack(t *Triangle, lo, hi int, x, rhs []float64) { sweepBackGo(t, lo, hi, x, rhs) }
+
+func multiplyTriangle(t *Triangle, lo, hi int, dst, x []float64) {
+	multiplyTriangleGo(t, lo, hi, dst, x)
+}
+
+func differences(dst Matrix[float64], a Sparse[float64], scale, own, f []float64) {
+	differencesGo(dst, a, scale, own, f)
+}

@@ -1,5 +1,5 @@
-// Package kernel holds the inner loops: dense and sparse products, the Hadamard transform and
-// the steps of the dense eigensolver.
+// Package kernel holds the inner loops: dense and sparse products, the Hadamard transform, the steps
+// of the dense eigensolver and of multigrid, and the scanning and hashing of keys.
 //
 // Each loop has a Go twin, which the purego build tag selects. Otherwise amd64 uses AVX2 and FMA
 // if the processor has them, and arm64 uses NEON for dense products and the Hadamard transform.

@@ -10,28 +10,26 @@ import (
 	"math"
 	"slices"
 
+	"github.com/circa/circa/internal/kernel"
 	"github.com/circa/circa/internal/parallel"
 	"github.com/circa/circa/matrix"
 	"github.com/circa/circa/progress"
 )
 
-// Solver is an operator near S·(L + G)⁻¹·S, for diagonal S and G, on the vectors orthogonal
+// Solver multiplies by about S·(L + G)⁻¹·S, for diagonal S and G, on the vectors orthogonal
 // to the null space of S⁻¹·L·S⁻¹. It is not exactly linear, which suits a preconditioner for LOBPCG.
-// It is not safe for concurrent use.
+// It is safe for concurrent use.
 type Solver struct {
 	levels []level
 	scale  []float64
-	spaces []workspace
+	// A sync.Pool would let go of these between two steps of a solver.
+	idle chan workspace
 }
 
-// level keeps each edge once, in the row of its later end.
 type level struct {
-	start   []uint32
-	arcs    []arc
-	ground  []float64
-	inverse []float64 // of the diagonal
-	parent  []int32   // in the next level
-	twice   bool      // small enough to be visited twice for each visit to the level above
+	kernel.Triangle
+	parent []int32 // in the next level
+	twice  bool    // small enough to be visited twice for each visit to the level above
 }
 
 // New prepares the solver for a symmetric adjacency matrix with no diagonal. The diagonal of S is scale,
@@ -40,7 +38,7 @@ func New(ctx context.Context, adjacency matrix.Sparse[float64], scale []float64,
 	if uint64(adjacency.NonZeros()) > math.MaxUint32 {
 		return nil, errors.New("the graph has more than 2,147,483,647 edges")
 	}
-	g, s := newNetwork(adjacency), &Solver{scale: scale}
+	g, s := newNetwork(adjacency), &Solver{scale: scale, idle: make(chan workspace, parallel.Workers())}
 	ground, scratch := make([]float64, len(scale)), make([]arc, len(g.arcs))
 	for v, factor := range scale {
 		ground[v] = max(shift*factor*factor, 1e-300)
@@ -57,11 +55,11 @@ func New(ctx context.Context, adjacency matrix.Sparse[float64], scale []float64,
 		// Both are mostly sequential, and only read g.
 		tasks := []func(){func() { aggregates, middle, fours = pairTwice(g, scratch) }, func() { l = newLevel(g, ground) }}
 		parallel.For(len(tasks), func(i int) { tasks[i]() })
-		if l.twice = 5*len(l.arcs) < 2*edgesAtDoubling; l.twice {
-			edgesAtDoubling = len(l.arcs)
+		if l.twice = 5*len(l.Arcs) < 2*edgesAtDoubling; l.twice {
+			edgesAtDoubling = len(l.Arcs)
 		}
 		l.parent = aggregates.of
-		if s.levels = append(s.levels, l); len(l.arcs) == 0 {
+		if s.levels = append(s.levels, l); len(l.Arcs) == 0 {
 			return s, nil
 		}
 		g, ground = middle.contract(fours, g.arcs), aggregates.sum(ground)
@@ -73,53 +71,46 @@ func newLevel(g network, ground []float64) level {
 	for _, row := range g.rows {
 		total += int(row.end - row.begin)
 	}
-	l := level{ground: ground, start: make([]uint32, n+1), arcs: make([]arc, 0, total/2), inverse: slices.Clone(ground)}
+	l := level{Triangle: kernel.Triangle{Start: make([]uint32, n+1), Arcs: make([]kernel.Arc, 0, total/2), Ground: ground, Inverse: slices.Clone(ground)}}
 	for u := range n {
 		for _, e := range g.row(u) {
-			if int(e.to()) < u {
-				l.arcs = append(l.arcs, e)
-				l.inverse[u] += e.weight()
-				l.inverse[e.to()] += e.weight()
+			if e := kernel.Arc(e); int(e.To()) < u {
+				l.Arcs = append(l.Arcs, e)
+				l.Inverse[u] += e.Weight()
+				l.Inverse[e.To()] += e.Weight()
 			}
 		}
-		l.start[u+1] = uint32(len(l.arcs))
+		l.Start[u+1] = uint32(len(l.Arcs))
 	}
-	for u, diagonal := range l.inverse {
+	for u, diagonal := range l.Inverse {
 		// A vertex with no edges is a whole component, whose constant would only magnify rounding.
-		if l.inverse[u] = 0; len(g.row(u)) > 0 {
-			l.inverse[u] = 1 / diagonal
+		if l.Inverse[u] = 0; len(g.row(u)) > 0 {
+			l.Inverse[u] = 1 / diagonal
 		}
 	}
 	return l
 }
 
-// Size returns the number of vertices.
-func (s *Solver) Size() int { return len(s.scale) }
-
-// Apply runs one cycle on each column. A cycle is sequential, so the threads share out the columns.
-// They are taken a batch at a time, which reads and writes each row of the blocks once for the batch.
-func (s *Solver) Apply(dst, x matrix.Dense[float64]) {
-	const grain = 1024
-	batch := min(max(parallel.Workers(), 4), x.Cols)
-	for len(s.spaces) < batch {
-		s.spaces = append(s.spaces, s.newWorkspace())
+// Solve runs one cycle, on the caller's thread.
+func (s *Solver) Solve(dst, x []float64) {
+	var w workspace
+	select {
+	case w = <-s.idle:
+	default:
+		w = s.newWorkspace()
 	}
-	for left := 0; left < x.Cols; left += batch {
-		spaces := s.spaces[:min(batch, x.Cols-left)]
-		parallel.Ranges(x.Rows, grain, func(lo, hi int) {
-			for j, w := range spaces {
-				for v, rhs := lo, w[0].rhs; v < hi; v++ {
-					rhs[v] = s.scale[v] * x.Data[v*x.Stride+left+j]
-				}
-			}
-		})
-		parallel.For(len(spaces), func(j int) { cycle(s.levels, spaces[j], spaces[j][0].solution) })
-		parallel.Ranges(x.Rows, grain, func(lo, hi int) {
-			for j, w := range spaces {
-				for v, solution := lo, w[0].solution; v < hi; v++ {
-					dst.Data[v*dst.Stride+left+j] = s.scale[v] * solution[v]
-				}
-			}
-		})
+	s.applyScale(w[0].rhs, x)
+	cycle(s.levels, w, dst)
+	s.applyScale(dst, dst)
+	select {
+	case s.idle <- w:
+	default:
+	}
+}
+
+func (s *Solver) applyScale(dst, x []float64) {
+	dst, x = dst[:len(s.scale)], x[:len(s.scale)]
+	for v, factor := range s.scale {
+		dst[v] = factor * x[v]
 	}
 }

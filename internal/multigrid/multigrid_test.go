@@ -47,7 +47,7 @@ func TestFewCyclesSolveALaplacian(t *testing.T) {
 		}
 		first := energy()
 		for range steps {
-			solver.Apply(step, residual)
+			solver.Solve(step.Data, residual.Data)
 			g.Laplacian().Apply(image, step)
 			kernel.Axpy(-kernel.Dot(step.Data, residual.Data)/kernel.Dot(step.Data, image.Data), step.Data, x.Data)
 			energy()

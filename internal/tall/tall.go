@@ -1,4 +1,5 @@
-// Package tall works on blocks of a few long vectors, one in each column, as iterative solvers keep them.
+// Package tall works on blocks of a few long vectors, as iterative solvers keep them: one in each column,
+// or as [Vectors] one in each row.
 package tall
 
 import (
@@ -82,18 +83,13 @@ func ProjectOut[T matrix.Float](x, basis matrix.Dense[T]) matrix.Dense[T] {
 
 // Rotate overwrites the first columns of x with x·weights.
 func Rotate[T matrix.Float](x, weights matrix.Dense[T]) {
-	Combine(Columns(x, 0, weights.Cols), x, weights)
-}
-
-// Combine sets dst, which may be some of the columns of x, to x·weights.
-func Combine[T matrix.Float](dst, x, weights matrix.Dense[T]) {
 	const rows = 240
 	newScratch := func() []T { return make([]T, rows*x.Stride) }
 	parallel.ForWith(parallel.Pieces(x.Rows, rows), newScratch, func(scratch []T, piece int) {
 		lo, hi := piece*rows, min((piece+1)*rows, x.Rows)
 		old := x.Slice(lo, hi, 0, x.Cols)
 		old.Data = scratch[:copy(scratch, old.Data)]
-		matrix.GemmSerial(1, old.AsIs(), weights.AsIs(), 0, dst.Slice(lo, hi, 0, dst.Cols))
+		matrix.GemmSerial(1, old.AsIs(), weights.AsIs(), 0, x.Slice(lo, hi, 0, weights.Cols))
 	})
 }
 

@@ -31,5 +31,9 @@ func main() {
 	murmur()
 	rotate()
 	reflectRow()
+	sweepFromZero()
+	sweepBack()
+	multiplyTriangle()
+	differences()
 	Generate()
 }

@@ -7,12 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/circa/circa/bound"
-	"github.com/circa/circa/cluster"
-	"github.com/circa/circa/graph"
 	"gonum.org/v1/gonum/graph/community"
 	"gonum.org/v1/gonum/graph/simple"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/circa/circa/bound"
+	"github.com/circa/circa/cluster"
+	"github.com/circa/circa/graph"
 
 	gonum "gonum.org/v1/gonum/graph"
 )

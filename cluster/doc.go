@@ -1,13 +1,15 @@
 // Package cluster partitions graphs and points, and says how good a partition is.
 //
-// [Graph] embeds the vertices by the bottom k eigenvectors of a Laplacian, groups them by [KMeans],
-// improves the groups by [Refine], and certifies the result. [Score] certifies a partition from
-// anywhere, and [Compare] says how alike two partitions are.
+// [Graph] embeds the vertices by the bottom k eigenvectors of a Laplacian, groups them by [KMeans], improves
+// the groups, and certifies the result. [Points] joins each row of a matrix to its nearest neighbours, with
+// package similarity, and partitions that graph, so a cluster may have any shape. [Score] certifies a
+// partition from anywhere, and [Compare] says how alike two partitions are.
 //
 // The guarantee is on the k-way expansion ρ(k), the least that the largest conductance among k parts
 // can be: λ_k/2 ≤ ρ(k) ≤ the largest conductance in the partition found. The low end is proved up to
 // spectral.ProofLimit vertices, and above that assumes that the solver missed no eigenvalue. Nothing
 // says that the partition is the best one, or that the best one is the grouping that you have in mind.
+// For points it speaks of the similarity graph.
 //
 // With m edges and n vertices, each step of the solver costs about m·k + n·k², and memory is a few
 // n × k matrices. The same input and seed give the same result at any thread count.

@@ -6,10 +6,11 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/circa/circa/internal/kernel"
 	"github.com/circa/circa/internal/parallel"
 	"github.com/circa/circa/matrix"
-	"gonum.org/v1/gonum/floats"
 )
 
 const (

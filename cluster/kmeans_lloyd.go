@@ -5,11 +5,12 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/circa/circa/internal/kernel"
 	"github.com/circa/circa/internal/parallel"
 	"github.com/circa/circa/matrix"
 	"github.com/circa/circa/progress"
-	"gonum.org/v1/gonum/floats"
 )
 
 const (

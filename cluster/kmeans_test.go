@@ -9,9 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/circa/circa/cluster"
 	"github.com/circa/circa/matrix"
-	"gonum.org/v1/gonum/floats"
 )
 
 func ari(t testing.TB, a, b []int32) float64 {

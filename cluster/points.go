@@ -26,9 +26,12 @@ const (
 
 // PointsOptions configures Points. The zero value needs no bandwidth, and chooses the number of clusters.
 type PointsOptions struct {
-	// K is the number of clusters. Zero chooses it, up to MaxK, as for a graph.
-	K, MaxK int
-	// Method is Auto if empty, or Gaussian if there is a Bandwidth.
+	// K is the number of clusters. Zero chooses it from the gaps between eigenvalues.
+	K int
+	// MaxK is the largest K that may be chosen. Zero means 40, or 20 above 10,000 rows, and one more
+	// for each further component.
+	MaxK int
+	// Method is Auto if empty. With a Bandwidth, Auto is Gaussian.
 	Method Method
 	// Neighbors is the number that each point is joined to. Zero means 10 or 30 for Auto, 10 for KNN and 100 for Gaussian.
 	Neighbors int
@@ -37,8 +40,9 @@ type PointsOptions struct {
 	// Metric, Standardize and Exact are as in [similarity.Options].
 	Metric             similarity.Metric
 	Standardize, Exact bool
-	// Eps is the width of the intervals of λ₁..λ_k, relative to each.
-	Eps  float64
+	// Eps is the width of the intervals of λ₁..λ_k, relative to each. Zero means DefaultEps.
+	Eps float64
+	// Seed drives the solver, k-means and any approximate search. Zero means the default seed.
 	Seed uint64
 	// Trace, if not nil, sees each graph that is tried.
 	Trace func(Trial)
@@ -46,8 +50,8 @@ type PointsOptions struct {
 
 // Trial is a similarity graph, and how well it suits K clusters.
 type Trial struct {
-	Graph similarity.Graph
-	K     int
+	Similarity similarity.Graph
+	K          int
 	// Ratio is λ_(K+1)/λ_K. It is +Inf if there are K components, and 1 if there are more.
 	Ratio float64
 
@@ -57,8 +61,9 @@ type Trial struct {
 // PointClustering is a partition of points. Its measures and certificate are those of the similarity graph.
 type PointClustering struct {
 	Clustering
-	// Graph has a vertex for each row.
-	Graph     similarity.Graph
+	// Similarity is the graph that was partitioned. It has a vertex for each row.
+	Similarity similarity.Graph
+	// Neighbors are those that the graph was made from.
 	Neighbors *similarity.Neighbors
 }
 
@@ -68,10 +73,10 @@ type PointClustering struct {
 // Unless a Bandwidth is given, scaling all coordinates changes nothing. A group of outliers with fewer
 // than √(rows/K) rows gets no cluster of its own, unless the other rows plainly fall into fewer than K.
 func Points(ctx context.Context, points matrix.Matrix, options PointsOptions) (PointClustering, error) {
-	if options.Method == "" && options.Bandwidth != 0 {
+	options.Method, options.Eps = cmp.Or(options.Method, Auto), cmp.Or(options.Eps, DefaultEps)
+	if options.Method == Auto && options.Bandwidth != 0 {
 		options.Method = Gaussian
 	}
-	options.Method, options.Eps = cmp.Or(options.Method, Auto), cmp.Or(options.Eps, DefaultEps)
 	if err := options.check(); err != nil {
 		return PointClustering{}, err
 	}
@@ -84,7 +89,7 @@ func Points(ctx context.Context, points matrix.Matrix, options PointsOptions) (P
 		return PointClustering{}, err
 	}
 	c, err := j.finish(ctx, best)
-	return PointClustering{Clustering: c, Graph: best.Graph, Neighbors: j.neighbors}, err
+	return PointClustering{Clustering: c, Similarity: best.Similarity, Neighbors: j.neighbors}, err
 }
 
 func (o PointsOptions) check() error {
@@ -140,7 +145,7 @@ func (j *pointsJob) findNeighbors(ctx context.Context, points matrix.Matrix) (er
 
 // finish partitions the graph of a trial, and certifies the result.
 func (j *pointsJob) finish(ctx context.Context, t Trial) (c Clustering, err error) {
-	g := t.Graph.Graph
+	g := t.Similarity.Graph
 	whole := job{GraphOptions: GraphOptions{K: j.K, Eps: j.Eps, Seed: j.Seed}, core: core{g: g, components: g.Components()}, spectrum: t.spectrum}
 	labels, err := j.partition(ctx, &whole)
 	if err != nil {
@@ -156,7 +161,7 @@ func (j *pointsJob) finish(ctx context.Context, t Trial) (c Clustering, err erro
 	if c, err = Certify(g, labels, whole.spectrum.Values); err != nil {
 		return Clustering{}, err
 	}
-	c.Choice, c.Notices = j.choice, slices.Concat(j.neighbors.Notices, t.Graph.Notices)
+	c.Choice, c.Notices = j.choice, slices.Concat(j.neighbors.Notices, t.Similarity.Notices)
 	if count := whole.components.Count(); count > j.K && j.K > 1 {
 		c.Notices = append(c.Notices, fmt.Sprintf("the points fall into %d separate groups; the nearest were joined to make %d clusters", count, j.K))
 	}

@@ -156,11 +156,11 @@ func TestPointsIntervalsHoldTheTrueEigenvalues(t *testing.T) {
 	p := shapes(generate.Blobs, 120, 3, 0.25).with(0, 20, 0, 0, 0).with(0, 3, 9, 9, 0.1)
 	for _, method := range []cluster.Method{cluster.Auto, cluster.KNN, cluster.Gaussian} {
 		c := clusterPoints(t, p.points(), cluster.PointsOptions{K: 4, Method: method})
-		degrees, laplacian := c.Graph.Degrees(), mat.NewSymDense(len(p.truth), nil)
+		degrees, laplacian := c.Similarity.Degrees(), mat.NewSymDense(len(p.truth), nil)
 		for v := range degrees {
 			laplacian.SetSym(v, v, 1)
 		}
-		for e := range c.Graph.All() {
+		for e := range c.Similarity.All() {
 			laplacian.SetSym(e.From, e.To, -e.Weight/math.Sqrt(degrees[e.From]*degrees[e.To]))
 		}
 		var dense mat.EigenSym

@@ -99,7 +99,7 @@ func (j *pointsJob) bestTrial(ctx context.Context) (Trial, error) {
 		}
 	}
 	// Where the rest falls apart into too few clusters, the outliers may be the others.
-	if g := usual.Graph; best.Ratio < someGap && 2 <= g.Groups && g.Groups < j.K && j.K <= g.Groups+g.Strays {
+	if g := usual.Similarity; best.Ratio < someGap && 2 <= g.Groups && g.Groups < j.K && j.K <= g.Groups+g.Strays {
 		candidates[0].LeastGroup = 0
 		if untied, err := j.try(ctx, candidates[0], Trial{}); err != nil || untied.Ratio > someGap {
 			return untied, err
@@ -110,14 +110,14 @@ func (j *pointsJob) bestTrial(ctx context.Context) (Trial, error) {
 
 // try builds a graph and measures its gap. The eigenvectors of an earlier trial are the solver's start.
 func (j *pointsJob) try(ctx context.Context, options similarity.GraphOptions, earlier Trial) (t Trial, err error) {
-	if t.Graph, err = j.neighbors.Graph(ctx, options); err != nil {
+	if t.Similarity, err = j.neighbors.Graph(ctx, options); err != nil {
 		return Trial{}, err
 	}
 	request := spectral.SpectrumOptions{K: min(j.K+1, j.rows), Extra: j.K / 2, Eps: trialEps, SkipProof: true, Start: earlier.spectrum.Vectors, Seed: j.Seed}
 	if j.rows > mostRowsWithRivals {
 		request.Eps = min(j.Eps, trialEps) // the graph is very likely kept, and its certificate then comes free
 	}
-	if t.spectrum, err = eigenvalues(ctx, t.Graph.Graph, request); err != nil {
+	if t.spectrum, err = eigenvalues(ctx, t.Similarity.Graph, request); err != nil {
 		return Trial{}, err
 	}
 	t.K, t.Ratio = j.K, 1

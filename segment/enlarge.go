@@ -10,15 +10,6 @@ import (
 	"github.com/circa/circa/progress"
 )
 
-// Segment is a set of pixels.
-type Segment struct {
-	Pixels int
-	// Bounds is the smallest rectangle that holds it.
-	Bounds image.Rectangle
-	// Color is its mean, taken on the reduced image.
-	Color color.RGBA64
-}
-
 // enlargement carries labels from the cells of a reduced image to the pixels of the original.
 type enlargement struct {
 	full   original

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/color"
 	"slices"
 
 	"github.com/circa/circa/cluster"
@@ -36,8 +37,9 @@ type Options struct {
 	K int
 	// Method is Auto if empty.
 	Method Method
-	// Eps is the width of the intervals of λ₁..λ_k, relative to each.
-	Eps  float64
+	// Eps is the width of the intervals of λ₁..λ_k, relative to each. Zero means [cluster.DefaultEps].
+	Eps float64
+	// Seed drives the solver and k-means. Zero means the default seed.
 	Seed uint64
 }
 
@@ -51,6 +53,16 @@ type Segmentation struct {
 	Graph *graph.Graph
 	// Clustering is the same partition of Graph's vertices, with its certificate and all notices.
 	Clustering cluster.Clustering
+}
+
+// Segment is a set of pixels.
+type Segment struct {
+	// Pixels is its area.
+	Pixels int
+	// Bounds is the smallest rectangle that holds it.
+	Bounds image.Rectangle
+	// Color is its mean, taken on the reduced image.
+	Color color.RGBA64
 }
 
 // method partitions a graph whose vertices are patches of an image.
@@ -68,7 +80,7 @@ type partition struct {
 	clustering cluster.Clustering
 }
 
-// Image partitions the pixels of an image into K segments.
+// Image partitions the pixels of an image into K segments. Package format/images reads one from a file.
 func Image(ctx context.Context, img image.Image, options Options) (Segmentation, error) {
 	options.Method, options.Eps = cmp.Or(options.Method, Auto), cmp.Or(options.Eps, cluster.DefaultEps)
 	if err := options.check(img); err != nil {

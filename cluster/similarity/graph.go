@@ -36,8 +36,9 @@ const (
 
 // GraphOptions configures Neighbors.Graph. The zero value gives self-tuning weights to all the neighbours found.
 type GraphOptions struct {
+	// Weights is SelfTuning if empty.
 	Weights Weights
-	// K is how many of each point's neighbours to join it to, at most.
+	// K is how many of each point's neighbours to join it to, at most. Zero means all that were found.
 	K int
 	// Rank says which neighbour, from 1, gives σ. Zero means DefaultRank.
 	Rank int

@@ -34,13 +34,15 @@ const (
 // Options configures Find. The zero value finds 10 neighbours by Euclidean distance.
 type Options struct {
 	// K is the number of neighbours. With too few distinct points, each gets all the others.
-	K      int
+	K int
+	// Metric is Euclidean if empty.
 	Metric Metric
 	// Standardize first gives each column mean 0 and deviation 1.
 	Standardize bool
 	// Exact rules out the approximate search, however long the exact one takes.
 	Exact bool
-	Seed  uint64
+	// Seed drives the search above 8 dimensions. Zero means the default seed.
+	Seed uint64
 }
 
 // Neighbors lists the nearest points to each point. Equal rows are one point, named by the first of them,

@@ -7,6 +7,7 @@ package images
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -26,40 +27,51 @@ import (
 // MaxPixels is the size of the largest image that is read.
 const MaxPixels = 250_000_000
 
-// Image is a decoded file.
-type Image struct {
-	image.Image
+// Decoded is the content of a file.
+type Decoded struct {
+	// Image stands the way up that it is displayed.
+	Image image.Image
 	// Format is png, jpeg, webp or tiff.
 	Format string
 	// Notices say what was turned or left out.
 	Notices []string
 }
 
+// ReadFile decodes the first image in a file, or in standard input if path is "-".
+func ReadFile(ctx context.Context, path string) (Decoded, error) {
+	src, err := source.Open(ctx, path)
+	if err != nil {
+		return Decoded{}, err
+	}
+	defer src.Close()
+	return Read(src)
+}
+
 // Read decodes the first image of a source.
-func Read(src *source.Source) (Image, error) {
+func Read(src *source.Source) (Decoded, error) {
 	data, err := src.Map()
 	if err != nil {
-		return Image{}, err
+		return Decoded{}, err
 	}
 	decoded, err := decode(data)
 	if err != nil {
-		return Image{}, src.Errorf(0, "%w", err)
+		return Decoded{}, src.Errorf(0, "%w", err)
 	}
 	return decoded, nil
 }
 
-func decode(data []byte) (decoded Image, err error) {
+func decode(data []byte) (decoded Decoded, err error) {
 	header, format, err := image.DecodeConfig(bytes.NewReader(data))
 	if errors.Is(err, image.ErrFormat) {
-		return Image{}, errors.New("this is not a PNG, JPEG, WebP or TIFF image")
+		return Decoded{}, errors.New("this is not a PNG, JPEG, WebP or TIFF image")
 	} else if err != nil {
-		return Image{}, unreadable(format, data, err)
+		return Decoded{}, unreadable(format, data, err)
 	}
 	if err := checkSize(header, format); err != nil {
-		return Image{}, err
+		return Decoded{}, err
 	}
 	if decoded.Image, decoded.Format, err = image.Decode(bytes.NewReader(data)); err != nil {
-		return Image{}, unreadable(format, data, err)
+		return Decoded{}, unreadable(format, data, err)
 	}
 	decoded.applyTags(data)
 	return decoded, nil

@@ -81,7 +81,7 @@ func TestEveryOrientation(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got := letters(img); got != want || (len(img.Notices) == 0) != (want == "abc def") {
+			if got := letters(img.Image); got != want || (len(img.Notices) == 0) != (want == "abc def") {
 				t.Errorf("orientation %d shows %q, want %q; notices: %v", tag, got, want, img.Notices)
 			}
 		}
@@ -97,8 +97,8 @@ func TestFilesOfOtherPrograms(t *testing.T) {
 		if err != nil {
 			t.Fatal(name, err)
 		}
-		if notices := strings.Join(img.Notices, ""); letters(img) != want.letters || !strings.Contains(notices, want.notice) || (notices == "") != (want.notice == "") {
-			t.Errorf("%s shows %q with notices %v; want %+v", name, letters(img), img.Notices, want)
+		if notices := strings.Join(img.Notices, ""); letters(img.Image) != want.letters || !strings.Contains(notices, want.notice) || (notices == "") != (want.notice == "") {
+			t.Errorf("%s shows %q with notices %v; want %+v", name, letters(img.Image), img.Notices, want)
 		}
 	}
 }
@@ -121,8 +121,8 @@ func TestSamplesAreKeptExactly(t *testing.T) {
 			if err != nil || got.Format != format {
 				t.Fatal(got.Format, err)
 			}
-			if color.RGBA64Model.Convert(got.At(2, 1)) != color.RGBA64Model.Convert(img.At(2, 1)) {
-				t.Errorf("a %T in %s has %v, want %v", img, format, got.At(2, 1), img.At(2, 1))
+			if color.RGBA64Model.Convert(got.Image.At(2, 1)) != color.RGBA64Model.Convert(img.At(2, 1)) {
+				t.Errorf("a %T in %s has %v, want %v", img, format, got.Image.At(2, 1), img.At(2, 1))
 			}
 		}
 	}
@@ -167,23 +167,17 @@ func FuzzDecode(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if letters(img); img.Bounds().Empty() {
+		if letters(img.Image); img.Image.Bounds().Empty() {
 			t.Error("an image has no pixels")
 		}
 	})
 }
 
-func ExampleRead() {
-	src, err := source.Open(context.Background(), "testdata/sideways.png")
+func ExampleReadFile() {
+	img, err := ReadFile(context.Background(), "testdata/sideways.png")
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer src.Close()
-	img, err := Read(src)
-	if err != nil {
-		log.Print(err)
-		return
-	}
-	fmt.Println(img.Format, img.Bounds(), img.Notices)
+	fmt.Println(img.Format, img.Image.Bounds(), img.Notices)
 	// Output: png (0,0)-(16,24) [the image was turned to stand as displayed (EXIF orientation 6)]
 }

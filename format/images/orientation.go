@@ -51,7 +51,7 @@ func riffChunk(file []byte, name riff.FourCC) ([]byte, error) {
 }
 
 // applyTags turns the image as its file says, and notes any further frames.
-func (m *Image) applyTags(file []byte) {
+func (m *Decoded) applyTags(file []byte) {
 	exif, moreFrames, err := metadata(m.Format, file)
 	if err != nil {
 		m.Notices = append(m.Notices, "the image's metadata cannot be read, so any orientation in it was not applied")

@@ -73,7 +73,9 @@ func (r *Reader) scanTable(src *source.Source, format string, emit func(*Batch) 
 		rowNumbers = 0
 	}
 	l, err := r.layoutOf(src.Name, t.Columns, rowNumbers)
-	if err != nil {
+	if err != nil && len(t.Columns) == 1 && len(r.options.Columns) > 0 {
+		return src.Errorf(0, "%w; for fields between blanks, give -f and not -c", err)
+	} else if err != nil {
 		return src.Errorf(0, "%w", err)
 	}
 	err = table.Scan(t, func() *Batch { return new(l.newBatch()) }, func(b *Batch, rows *table.Rows) error {

@@ -5,6 +5,7 @@ package calibrate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -92,6 +93,9 @@ type experiment struct {
 	trial func(ctx context.Context, seed uint64) ([]outcome, error)
 }
 
+// ErrOptions marks an error as lying in the options, and not in a trial.
+var ErrOptions = errors.New("cannot calibrate")
+
 // Run returns a row for each method, quantity and input.
 func Run(ctx context.Context, options Options) ([]Row, error) {
 	var err error
@@ -100,7 +104,7 @@ func Run(ctx context.Context, options Options) ([]Row, error) {
 	}
 	options.Trials, options.Eps = cmp.Or(options.Trials, DefaultTrials), cmp.Or(options.Eps, DefaultEps)
 	if options.Trials < 1 || options.Trials > MaxTrials || !(options.Eps >= MinEps && options.Eps <= MaxEps) {
-		return nil, fmt.Errorf("calibration takes 1 to %d trials and an eps from %v to %v", MaxTrials, MinEps, MaxEps)
+		return nil, fmt.Errorf("%w: it takes 1 to %d trials and an eps from %v to %v", ErrOptions, MaxTrials, MinEps, MaxEps)
 	}
 	all, err := experiments(options)
 	if err != nil {
@@ -112,7 +116,7 @@ func Run(ctx context.Context, options Options) ([]Row, error) {
 		return len(options.Only) > 0 && !slices.ContainsFunc(options.Only, func(word string) bool { return strings.Contains(e.method, word) })
 	})
 	if len(chosen) == 0 {
-		return nil, fmt.Errorf("no method matches; the methods are %s", strings.Join(slices.Compact(methods), ", "))
+		return nil, fmt.Errorf("%w: no method matches; the methods are %s", ErrOptions, strings.Join(slices.Compact(methods), ", "))
 	}
 	return runAll(ctx, chosen, options)
 }

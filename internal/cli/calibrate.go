@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -29,7 +30,9 @@ status is 1 if any coverage is significantly below its promise.`,
 	return answering(cmd, func(r *run) (*report.Answer, error) {
 		options.Confidence, options.Seed, options.Only = r.confidence, r.seed, r.args
 		rows, err := calibrate.Run(r.ctx, options)
-		if err != nil {
+		if errors.Is(err, calibrate.ErrOptions) {
+			return nil, usageError{err}
+		} else if err != nil {
 			return nil, err
 		}
 		answer, failed := calibrationAnswer(rows)

@@ -3,11 +3,9 @@ package cli
 import (
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/circa/circa/bound"
 	"github.com/circa/circa/cluster"
 	"github.com/circa/circa/internal/report"
 )
@@ -32,28 +30,39 @@ func clusterCountFlags(cmd *cobra.Command, k, maxK *int, usualMaxK string) {
 // The clusters have their numbers as names unless names is given.
 func addClustering(answer *report.Answer, c cluster.Clustering, names []string) {
 	answer.Notice(c.Notices...)
-	answer.Headline = fmt.Sprintf("In these %d clusters the worst conductance is %s; the best possible is %s.",
-		c.K, report.Words(report.Number(c.Expansion.High)), possibleRange(c.Expansion))
+	answer.Headline = fmt.Sprintf("There are %d clusters. %s", c.K, verdict(c))
 	answer.Add("k", "clusters", report.Int(c.K))
-	answer.Add("unassigned", "unassigned", report.Int(c.Unassigned))
+	answer.Add("unassigned", labelIf(c.Unassigned > 0, "unassigned"), report.Int(c.Unassigned))
 	answer.Add("modularity", "modularity", report.Number(c.Modularity))
 	answer.Add("kway_expansion", "k-way expansion", report.Estimate(c.Expansion))
 	addGap(answer, c)
 	answer.Add("eigenvalues", "", report.ListOf(c.Eigenvalues, report.Estimate))
 	answer.AddTable("clusters", clusterTable(c, names))
+	answer.Say("%s", verdict(c))
+	answer.Say("%s", stability(c))
 	if c.Choice != nil {
 		addChoice(answer, c)
 	}
-	answer.Say("%s", stability(c))
 }
 
-// possibleRange gives an estimate's interval and basis without its value.
-func possibleRange(e bound.Estimate) string {
-	value, interval, _ := strings.Cut(strings.TrimSuffix(report.Words(report.Estimate(e)), ")"), " (")
-	if e.Basis == bound.Exact {
-		return value
+// verdict puts the k-way expansion into words.
+func verdict(c cluster.Clustering) string {
+	if c.Expansion.High == 0 {
+		return "No edge leaves a cluster."
 	}
-	return interval
+	return fmt.Sprintf("The worst conductance is %s; the best possible is %s.", report.Words(report.Number(c.Expansion.High)), report.Interval(c.Expansion))
+}
+
+// sizesHeadline leads with the number of parts and their sizes. The first part is the largest.
+func sizesHeadline(items, part string, c cluster.Clustering) string {
+	most, sizes := report.Words(report.Int(c.Clusters[0].Size)), report.Words(report.Int(c.Clusters[c.K-1].Size))
+	if c.K == 1 {
+		return fmt.Sprintf("All %s %s are in one %s.", most, items, part)
+	}
+	if sizes != most {
+		sizes += " to " + most
+	}
+	return fmt.Sprintf("There are %d %ss of %s %s. %s", c.K, part, sizes, items, verdict(c))
 }
 
 func addGap(answer *report.Answer, c cluster.Clustering) {
@@ -102,7 +111,7 @@ func addChoice(answer *report.Answer, c cluster.Clustering) {
 	if c.Choice.Clear() {
 		answer.Say("There is a clear gap after k = %d; every k up to %d was considered.", c.K, c.Choice.MaxK)
 	} else {
-		answer.Say("There is no clear gap for any k up to %d, so k = %d is a guess; -k sets it.", c.Choice.MaxK, c.K)
+		answer.Say("No gap is clear, so give -k if you know it.")
 	}
 	if c.Choice.Regularized {
 		answer.Say("These eigenvalues are regularised: the ordinary eigenvectors sit on small sets.")
@@ -125,22 +134,4 @@ func addChoice(answer *report.Answer, c cluster.Clustering) {
 	answer.Add("clear_gap", "", report.Bool(c.Choice.Clear()))
 	answer.Add("candidates_regularized", "", report.Bool(c.Choice.Regularized))
 	answer.AddTable("candidates", t)
-}
-
-// sizesHeadline leads with the number of parts and their sizes. The first part is the largest.
-func sizesHeadline(items, part string, c cluster.Clustering) string {
-	most, least := report.Words(report.Int(c.Clusters[0].Size)), report.Words(report.Int(c.Clusters[c.K-1].Size))
-	if c.K == 1 {
-		return fmt.Sprintf("All %s %s are in one %s.", most, items, part)
-	}
-	sizes := most
-	if least != most {
-		sizes = least + " to " + most
-	}
-	count := fmt.Sprintf("There are %d %ss of %s %s", c.K, part, sizes, items)
-	if c.Expansion.High == 0 {
-		return count + ", with no edge between them."
-	}
-	return fmt.Sprintf("%s. Their worst conductance is %s; the best possible is %s.",
-		count, report.Words(report.Number(c.Expansion.High)), possibleRange(c.Expansion))
 }

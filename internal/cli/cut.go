@@ -100,14 +100,11 @@ func (job *cutJob) describe(answer *report.Answer, network *graphs.Network, cut 
 	answer.Add("volume", "", report.Number(cut.Volume))
 	answer.Add("balance", "its share of the volume", report.Share(cut.Volume/max(network.Graph.TotalVolume(), math.SmallestNonzeroFloat64)))
 	answer.Add("cut_weight", "weight cut", report.Number(cut.CutWeight))
-	label, set := "", report.Null("")
+	set := report.Null("")
 	if cut.Size <= mostListed {
 		set = memberNames(network.Names, cut.Set)
 	}
-	if cut.Size <= mostNamed {
-		label = "set"
-	}
-	answer.Add("set", label, set)
+	answer.Add("set", labelIf(cut.Size <= mostNamed, "set"), set)
 	if cut.Components > 1 {
 		answer.Notice(fmt.Sprintf("the graph has %d components, so the best cut has conductance 0; --largest-component cuts the largest", cut.Components))
 	}

@@ -40,7 +40,7 @@ func (r *run) readGraph(options graphs.Options) (*graphs.Network, *report.Answer
 	}
 	answer := new(report.Answer)
 	answer.Notice(network.Notices...)
-	addGraphSize(answer, network.Graph, network.Components)
+	addGraphSize(answer, "vertices", network.Graph, network.Components)
 	answer.Add("merged", "", report.Object{
 		{Key: "repeated", Value: report.Int(network.Merged.Repeated)},
 		{Key: "reversed", Value: report.Int(network.Merged.Reversed)},
@@ -55,8 +55,9 @@ func (r *run) readGraph(options graphs.Options) (*graphs.Network, *report.Answer
 	return network, answer, nil
 }
 
-func addGraphSize(answer *report.Answer, g *graph.Graph, components int) {
-	answer.Add("vertices", "vertices", report.Int(g.Vertices()))
+// addGraphSize calls the vertices by the label given.
+func addGraphSize(answer *report.Answer, vertices string, g *graph.Graph, components int) {
+	answer.Add("vertices", vertices, report.Int(g.Vertices()))
 	answer.Add("edges", "edges", report.Int(g.Edges()))
 	answer.Add("components", "components", report.Int(components))
 }

@@ -59,7 +59,7 @@ and equal rows get the same one. Without -k, the gaps between eigenvalues choose
 
 func (job *pointsJob) settle(r *run) error {
 	o := &job.options
-	if r.given("bandwidth") && !r.given("method") {
+	if r.given("bandwidth") && o.Method == cluster.Auto {
 		o.Method = cluster.Gaussian
 	}
 	switch {
@@ -70,7 +70,7 @@ func (job *pointsJob) settle(r *run) error {
 	}
 	if o.Seed = r.seed; job.trace {
 		o.Trace = func(t cluster.Trial) {
-			r.tracef("%s: %d edges, eigenvalue %d over eigenvalue %d is %.3g", describeSimilarity(t.Graph), t.Graph.Edges(), t.K+1, t.K, t.Ratio)
+			r.tracef("%s: %d edges, eigenvalue %d over eigenvalue %d is %.3g", describeSimilarity(t.Similarity), t.Similarity.Edges(), t.K+1, t.K, t.Ratio)
 		}
 	}
 	return nil
@@ -101,12 +101,12 @@ func (job *pointsJob) run(r *run) (*report.Answer, error) {
 	addClustering(answer, c.Clustering, nil)
 	answer.Headline = sizesHeadline("rows", "cluster", c.Clustering)
 	answer.Figures = func() []plot.Figure {
-		return append(pointsFigures(r, rows.Values, reader.Names(), job.options.Standardize, c.Labels), clusteringFigures(c.Graph.Graph, c.Clustering)...)
+		return append(pointsFigures(r, rows.Values, reader.Names(), job.options.Standardize, c.Labels), clusteringFigures(c.Similarity.Graph, c.Clustering)...)
 	}
 	if err := r.writeRowLabels(job.output, rows, reader.KeptNames(), c.Labels); err != nil {
 		return nil, err
 	}
-	return answer, r.writeSimilarity(job.graph, rows, c.Graph.Graph)
+	return answer, r.writeSimilarity(job.graph, rows, c.Similarity.Graph)
 }
 
 func describeSimilarity(g similarity.Graph) string {
@@ -121,7 +121,7 @@ func describeSimilarity(g similarity.Graph) string {
 }
 
 func addSimilarity(answer *report.Answer, c cluster.PointClustering) {
-	g, bandwidth := c.Graph, report.Null("")
+	g, bandwidth := c.Similarity, report.Null("")
 	if g.Weights == similarity.Gaussian {
 		bandwidth = report.Number(g.Bandwidth)
 	}
@@ -133,7 +133,7 @@ func addSimilarity(answer *report.Answer, c cluster.PointClustering) {
 		{Key: "approximate", Value: report.Bool(c.Neighbors.Approximate)},
 		{Key: "recall", Value: report.Number(c.Neighbors.Recall)},
 	}, report.Text(describeSimilarity(g))))
-	addGraphSize(answer, g.Graph, g.Components().Count())
+	addGraphSize(answer, "", g.Graph, g.Components().Count())
 }
 
 // writeRowLabels makes the output row,cluster and any kept columns, unless path is empty.

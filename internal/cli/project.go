@@ -117,11 +117,8 @@ func projectAnswer(result project.Result, options project.Options) *report.Answe
 	answer.Add("method", "map", report.Text(string(model.Method())))
 	distortion := estimateOrNull(result.Distortion, "not bounded: only a sample of pairs was measured")
 	answer.Add("distortion", "worst distortion", distortion)
-	label := ""
-	if result.Guarantee != nil && (result.Distortion == nil || result.Distortion.Basis != result.Guarantee.Basis) {
-		label = "  guaranteed for this map"
-	}
-	answer.Add("guarantee", label, estimateOrNull(result.Guarantee, ""))
+	apart := result.Guarantee != nil && (result.Distortion == nil || result.Distortion.Basis != result.Guarantee.Basis)
+	answer.Add("guarantee", labelIf(apart, "  guaranteed for this map"), estimateOrNull(result.Guarantee, ""))
 	if options.Audit {
 		answer.Add("audit", "audit", auditFields(result))
 	} else {

@@ -24,17 +24,11 @@ func pairsMeasured(a project.Audit) string {
 }
 
 func auditFields(result project.Result) report.Object {
-	a, worst := result.Audit, "  their worst"
-	if result.Distortion != nil && a.AllPairs {
-		worst = "" // it is the distortion's own value
-	}
-	identical, outside := "", fmt.Sprintf("  share of all pairs beyond %.3g", a.Eps)
-	if a.Identical > 0 {
-		identical = "  identical, and left out"
-	}
-	if a.AllPairs && a.Eps == a.Worst {
-		outside = ""
-	}
+	a := result.Audit
+	// With all pairs measured, the worst is the distortion's own value.
+	worst := labelIf(result.Distortion == nil || !a.AllPairs, "  their worst")
+	identical := labelIf(a.Identical > 0, "  identical, and left out")
+	outside := labelIf(!a.AllPairs || a.Eps != a.Worst, fmt.Sprintf("  share of all pairs beyond %.3g", a.Eps))
 	worstPair := report.Null("")
 	if a.Pairs > 0 {
 		worstPair = report.ListOf(a.WorstPair[:], report.Int)

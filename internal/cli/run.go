@@ -184,3 +184,11 @@ func answering(cmd *cobra.Command, act action) *cobra.Command {
 
 // reporting is true when the answer's figures will be drawn, for a command that must keep data for them.
 func (r *run) reporting() bool { return r.given("report") }
+
+// labelIf shows a field to people only when it has something to say. Programs always get it.
+func labelIf(shown bool, label string) string {
+	if shown {
+		return label
+	}
+	return ""
+}

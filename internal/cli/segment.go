@@ -61,9 +61,7 @@ by default, and of pixels with --method pixels.`,
 		if labels != "" && err == nil {
 			err = r.writePNG(labels, s.Map)
 		}
-		answer := segmentAnswer(img, s)
-		answer.Add("method", "", report.Text(string(options.Method)))
-		return answer, err
+		return segmentAnswer(img, s, options.Method), err
 	})
 }
 
@@ -75,12 +73,17 @@ func (r *run) writePNG(path string, img image.Image) error {
 	return png.Encode(file, img)
 }
 
-func segmentAnswer(img images.Image, s segment.Segmentation) *report.Answer {
+func segmentAnswer(img images.Decoded, s segment.Segmentation, method segment.Method) *report.Answer {
 	answer, c := new(report.Answer), s.Clustering
 	answer.Notice(img.Notices...)
+	answer.Add("method", "", report.Text(string(method)))
 	answer.Add("width", "width", report.Int(s.Map.Rect.Dx()))
 	answer.Add("height", "height", report.Int(s.Map.Rect.Dy()))
-	addGraphSize(answer, s.Graph, 1)
+	vertices := "superpixels"
+	if method == segment.Pixels {
+		vertices = "pixels in the graph"
+	}
+	addGraphSize(answer, vertices, s.Graph, s.Graph.Components().Count())
 	// People count a segment in pixels, not in the graph's vertices.
 	sized := c
 	sized.Clusters = slices.Clone(c.Clusters)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -159,11 +160,7 @@ func describeTop(a *report.Answer, result stream.Result) listing {
 	list := addKeyCounts(a, "top", "The most frequent keys", result.Top)
 	a.Add("unlisted_max", "any other key, at most", report.Int(result.UnlistedMax))
 	addTally(a, result.Tally)
-	if result.Total == result.Items {
-		a.Add("f1", "", report.Int(result.Total))
-	} else {
-		a.Add("f1", "total weight", report.Int(result.Total))
-	}
+	a.Add("f1", labelIf(result.Total != result.Items, "total weight"), report.Int(result.Total))
 	return list
 }
 
@@ -175,6 +172,9 @@ func describeCounts(a *report.Answer, result stream.Result) listing {
 	list := addKeyCounts(a, "counts", "The keys asked for", result.Counts)
 	a.Add("f1", "all keys (F1)", report.Int(result.Total))
 	addTally(a, result.Tally)
+	if len(result.Counts) == 0 {
+		a.Say("--key or --keys gives the counts of particular keys.")
+	}
 	return list
 }
 
@@ -200,11 +200,12 @@ func describeProfile(a *report.Answer, result stream.Result) listing {
 		top := report.ListOf(c.Top, func(c frequency.KeyCount) report.Value {
 			return report.Object{{Key: "key", Value: report.Text(c.Key)}, {Key: "count", Value: report.Count(c.Count)}}
 		})
-		columns.AddRow(report.Text(c.Name), report.Int(c.Empty), report.Count(c.Distinct), report.ShownAs(top, commonest(c.Top)), report.Int(c.UnlistedMax))
+		name := report.ShownAs(report.Text(c.Name), report.Text(cmp.Or(c.Name, "(unnamed)")))
+		columns.AddRow(name, report.Int(c.Empty), report.Count(c.Distinct), report.ShownAs(top, commonest(c.Top)), report.Int(c.UnlistedMax))
 	}
 	a.AddTable("columns", columns)
 	a.Add("rows", "rows", report.Int(result.Items))
-	a.Add("bad", "", report.Int(result.Bad))
+	a.Add("bad", labelIf(result.Bad > 0, "bad"), report.Int(result.Bad))
 	a.Figures = func() []plot.Figure {
 		const mostColumns = 8
 		figures := barsFigure("Distinct values in each column", "distinct values", result.Columns, func(c stream.Column) (string, bound.Estimate) {

@@ -129,3 +129,14 @@ func TestDegenerateDataDrawsFiniteShapes(t *testing.T) {
 		}
 	}
 }
+
+func TestIntervalLeavesOutTheValue(t *testing.T) {
+	for want, e := range map[string]bound.Estimate{
+		"0.123 to 0.568, proved": {Value: 0.5, Low: 0.1239, High: 0.5671, Confidence: 1, Basis: bound.Proof},
+		"3":                      bound.Exactly(3),
+	} {
+		if got := Interval(e); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

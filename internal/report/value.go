@@ -34,6 +34,15 @@ func (c cell) String() string {
 // Words returns a value as it would stand in a sentence, an estimate with its interval.
 func Words(value Value) string { return value.shown().String() }
 
+// Interval returns Words of an estimate less its value, unless that is exact.
+func Interval(e bound.Estimate) string {
+	c := Estimate(e).shown()
+	if e.Basis == bound.Exact {
+		return c.text
+	}
+	return c.interval
+}
+
 type integer int64
 
 // Int is an exact whole number.

@@ -65,7 +65,7 @@ func ParseDataSketches(data []byte, options Options) (*Theta, error) {
 			saved, t.seed, seedHash(t.seed))
 	}
 	if options.Eps == 0 {
-		t.size = max(t.size, len(file.hashes))
+		t.size = max(t.size, int32(len(file.hashes)))
 	}
 	t.items = unknownItems
 	return t, t.restore(file.theta, file.hashes)
@@ -80,7 +80,7 @@ func (t *Theta) restore(theta uint64, hashes []uint64) error {
 	if n := len(hashes); n > 0 && (hashes[0] == 0 || hashes[n-1] >= theta || len(slices.Compact(hashes)) < n) {
 		return errors.New("the Theta sketch is damaged: a hash is repeated or out of range")
 	}
-	t.theta, t.hashes, t.settled = theta, hashes, len(hashes)
+	t.theta, t.hashes, t.settled = theta, hashes, int32(len(hashes))
 	return nil
 }
 

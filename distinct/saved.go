@@ -53,7 +53,7 @@ func (t *Theta) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary replaces the sketch with a saved one.
 func (t *Theta) UnmarshalBinary(data []byte) error {
 	return load(t, data, thetaKind, func(r *envelope.Reader, p params) *Theta {
-		t := &Theta{params: p, size: sketch.GetSize(r, minThetaSize, MaxThetaSize), items: envelope.Get[int64](r)}
+		t := &Theta{params: p, size: int32(sketch.GetSize(r, minThetaSize, MaxThetaSize)), items: envelope.Get[int64](r)}
 		theta, hashes := envelope.Get[uint64](r), envelope.GetSlice[uint64](r)
 		r.Check(t.items == unknownItems || t.items >= int64(len(hashes)), "it has more keys than items")
 		r.Check(t.restore(theta, hashes) == nil, "a hash is repeated or out of range")

@@ -24,13 +24,18 @@ const (
 // they are a sample at rate θ, and k/θ estimates the number of keys.
 type Theta struct {
 	params
-	size  int
 	theta uint64
 	items int64
 	// hashes[:settled] are distinct and ascending. The rest have only been appended, which keeps the
 	// memory accesses of many sketches at once sequential.
-	hashes  []uint64
-	settled int
+	hashes        []uint64
+	size, settled int32
+	// busy is nil until it pays, since there may be millions of small sketches.
+	busy *shortcuts
+}
+
+// shortcuts make a sketch of many keys faster.
+type shortcuts struct {
 	// recent, once repeats are seen to be common, catches most of them: it holds the last hash
 	// that had each value of the low bits.
 	recent []uint64
@@ -47,7 +52,7 @@ func NewTheta(options Options) (*Theta, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Theta{params: params{rng.Seed(options.Seed), confidence}, size: size, theta: fullTheta}, nil
+	return &Theta{params: params{rng.Seed(options.Seed), confidence}, size: int32(size), theta: fullTheta}, nil
 }
 
 // CloneEmpty returns an empty sketch with the same parameters. It is far cheaper than NewTheta.
@@ -58,19 +63,26 @@ func (t *Theta) Seed() uint64 { return t.seed }
 
 // Add adds a key.
 func (t *Theta) Add(key []byte) {
-	if t.staged == nil {
+	if t.busy == nil || t.busy.staged == nil {
 		if t.AddFingerprint(hashing.Fingerprint(t.seed, key)); t.items > stageAfter {
-			t.staged = &sketch.Stage{Seed: t.seed}
+			t.shortcuts().staged = &sketch.Stage{Seed: t.seed}
 		}
-	} else if t.staged.Add(key) {
+	} else if t.busy.staged.Add(key) {
 		t.unstage()
 	}
 }
 
+func (t *Theta) shortcuts() *shortcuts {
+	if t.busy == nil {
+		t.busy = new(shortcuts)
+	}
+	return t.busy
+}
+
 // unstage must come before any reading of the hashes or the item count.
 func (t *Theta) unstage() {
-	if t.staged != nil && t.staged.Len() > 0 {
-		t.AddFingerprints(t.staged.Drain())
+	if t.busy != nil && t.busy.staged != nil {
+		t.AddFingerprints(t.busy.staged.Drain())
 	}
 }
 
@@ -117,8 +129,8 @@ func (t *Theta) keep(hash uint64) {
 	if hash == 0 {
 		return
 	}
-	if len(t.recent) > 0 {
-		slot := &t.recent[hash&uint64(len(t.recent)-1)]
+	if t.busy != nil && len(t.busy.recent) > 0 {
+		slot := &t.busy.recent[hash&uint64(len(t.busy.recent)-1)]
 		if *slot == hash {
 			return
 		}
@@ -135,21 +147,21 @@ func (t *Theta) keep(hash uint64) {
 // makeRoom leaves at least as much room as is in use, so settling costs a constant for each hash.
 func (t *Theta) makeRoom() {
 	const leastRoom, mostRecent = 4, 1 << 18
-	arrived := len(t.hashes) - t.settled
+	arrived := len(t.hashes) - int(t.settled)
 	repeats := t.settle()
 	if need := max(2*len(t.hashes), leastRoom); cap(t.hashes) < need {
-		room := min(1<<bits.Len(uint(need-1)), 2*t.size)
+		room := min(1<<bits.Len(uint(need-1)), 2*t.Size())
 		t.hashes = append(make([]uint64, 0, room), t.hashes...)
 	}
-	if slots := min(2<<bits.Len(uint(len(t.hashes))), mostRecent); 2*repeats > arrived && len(t.recent) < slots {
-		t.recent = make([]uint64, slots)
+	if slots := min(2<<bits.Len(uint(len(t.hashes))), mostRecent); 2*repeats > arrived && len(t.shortcuts().recent) < slots {
+		t.busy.recent = make([]uint64, slots)
 	}
 }
 
 // settle leaves exactly the size smallest hashes, which makes the state independent of its history.
 // It returns how many repeats it dropped.
 func (t *Theta) settle() (repeats int) {
-	if before := len(t.hashes); before > t.settled {
+	if before := len(t.hashes); before > int(t.settled) {
 		spare := scratch.Get().(*[]uint64)
 		defer scratch.Put(spare)
 		*spare = slices.Grow((*spare)[:0], before)[:before]
@@ -158,10 +170,10 @@ func (t *Theta) settle() (repeats int) {
 		t.hashes = append(t.hashes[:0], mergeSorted(*spare, t.hashes[:t.settled], slices.Compact(arrived))...)
 		repeats = before - len(t.hashes)
 	}
-	if len(t.hashes) > t.size {
+	if len(t.hashes) > t.Size() {
 		t.theta, t.hashes = t.hashes[t.size], t.hashes[:t.size]
 	}
-	t.settled = len(t.hashes)
+	t.settled = int32(len(t.hashes))
 	return repeats
 }
 
@@ -192,7 +204,7 @@ func (t *Theta) Merge(other *Theta) error {
 	}
 	if other.theta < t.theta {
 		t.hashes = t.sample(other.theta)
-		t.theta, t.settled = min(t.theta, other.theta), len(t.hashes)
+		t.theta, t.settled = min(t.theta, other.theta), int32(len(t.hashes))
 	}
 	for _, hash := range other.hashes {
 		if hash < t.theta {
@@ -203,7 +215,7 @@ func (t *Theta) Merge(other *Theta) error {
 }
 
 // Size returns k, the number of hashes that the sketch keeps. It is exact up to that many keys.
-func (t *Theta) Size() int { return t.size }
+func (t *Theta) Size() int { return int(t.size) }
 
 // Items returns how many keys were added, repeats included. That is unknown once a sketch from a
 // DataSketches file has gone in.

@@ -46,7 +46,7 @@ func TestThetaKeepsExactlyTheSmallestHashes(t *testing.T) {
 		pool := rapid.SliceOfN(rapid.Uint64(), 1, 600).Draw(t, "pool")
 		picks := rapid.SliceOfN(rapid.IntRange(0, len(pool)-1), 0, 50).Draw(t, "picks")
 		size := rapid.IntRange(minThetaSize, 300).Draw(t, "size")
-		sketch, want := &Theta{size: size, theta: fullTheta}, []uint64{fullTheta}
+		sketch, want := &Theta{size: int32(size), theta: fullTheta}, []uint64{fullTheta}
 		for round := range 40 {
 			for _, pick := range picks {
 				fingerprint := pool[pick] + uint64(round*(pick%2))*0x0123456789abcdef
@@ -73,7 +73,7 @@ func TestStagedKeysOfEveryLengthAreTheSameKeys(t *testing.T) {
 	}
 	merged := direct.CloneEmpty()
 	check(t, merged.Merge(staged))
-	if staged.staged == nil || saved(merged) != saved(direct) || saved(staged) != saved(direct) {
+	if staged.busy.staged == nil || saved(merged) != saved(direct) || saved(staged) != saved(direct) {
 		t.Error("staging changed the sketch, or never began")
 	}
 }

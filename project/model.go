@@ -140,10 +140,7 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 	envelope.Put(w, uint32(m.dims))
 	envelope.Put(w, m.single)
 	envelope.PutSlice(w, m.reference)
-	envelope.Put(w, uint64(len(m.Names)))
-	for _, name := range m.Names {
-		w.Text(name)
-	}
+	w.Texts(m.Names)
 	return w.Seal(), nil
 }
 
@@ -163,9 +160,7 @@ func (m *Model) UnmarshalBinary(data []byte) error {
 	if reference := envelope.GetSlice[float64](r); len(reference) > 0 {
 		loaded.reference = reference
 	}
-	for range r.Count(4) {
-		loaded.Names = append(loaded.Names, r.Text())
-	}
+	loaded.Names = r.Texts()
 	r.Check(loaded.method.isMap(), "its method is unknown")
 	r.Check(loaded.dims >= 1 && loaded.dims < loaded.cols && loaded.cols <= mostCols, "its dimensions are impossible")
 	r.Check(loaded.Names == nil || len(loaded.Names) == loaded.cols, "its names do not match its columns")

@@ -95,6 +95,7 @@ func (s *Summary) groups() []Group {
 }
 
 func listGroups[S groupable[S]](g *groups[S], count func(S) (int64, bound.Estimate)) []Group {
+	g.index = nil
 	list := make([]Group, len(g.members))
 	parallel.Ranges(len(list), 16, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
@@ -179,13 +180,13 @@ func (s *Summary) moments(result *Result) {
 }
 
 func (s *Summary) columns(k int) []Column {
-	thetas, frequent := find[*groups[*distinct.Theta]](s), find[*groups[*frequency.MisraGries]](s)
+	thetas, frequent := find[*groups[*distinct.Theta]](s), find[*groups[*frequency.MisraGries]](s).byName()
 	columns := make([]Column, len(thetas.members))
 	parallel.For(len(columns), func(i int) {
 		m := thetas.members[i]
 		filled, _ := m.sketch.Items()
 		columns[i] = Column{Name: m.name, Empty: s.tally.Items - filled, Distinct: m.sketch.Estimate()}
-		if values, ok := frequent.index[m.name]; ok {
+		if values, ok := frequent[m.name]; ok {
 			columns[i].Ranking = values.Top(k)
 		}
 	})

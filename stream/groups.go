@@ -17,8 +17,8 @@ import (
 const MaxGroups = 1 << 26
 
 // A small group takes about groupBytes of memory, from its first key to its line in the answer,
-// and savedGroupBytes of a file.
-const groupBytes, savedGroupBytes = 400, 128
+// and savedGroupBytes of a file, beside its name.
+const groupBytes, savedGroupBytes = 400, 112
 
 const groupsKind = "groups"
 
@@ -30,6 +30,7 @@ type groupable[S any] interface {
 
 // groups is a sketch for each group or column.
 type groups[S groupable[S]] struct {
+	// index is dropped to make room for an answer or a file, and built again if more data comes.
 	index map[string]S
 	// members are in order of first appearance.
 	members []member[S]
@@ -45,13 +46,23 @@ type member[S any] struct {
 func newGroups[O any, S groupable[S]](create func(O) (S, error)) func(O) (*groups[S], error) {
 	return func(options O) (*groups[S], error) {
 		model, err := create(options)
-		return &groups[S]{index: map[string]S{}, model: model}, err
+		return &groups[S]{model: model}, err
 	}
+}
+
+func (g *groups[S]) byName() map[string]S {
+	if g.index == nil {
+		g.index = make(map[string]S, len(g.members))
+		for _, m := range g.members {
+			g.index[m.name] = m.sketch
+		}
+	}
+	return g.index
 }
 
 // get returns a group's sketch, which it makes if need be.
 func (g *groups[S]) get(name []byte) (none S, err error) {
-	if s, ok := g.index[string(name)]; ok {
+	if s, ok := g.byName()[string(name)]; ok {
 		return s, nil
 	}
 	count := len(g.members)
@@ -118,31 +129,44 @@ func (g *groups[S]) sortByName() {
 	slices.SortFunc(g.members, func(a, b member[S]) int { return cmp.Compare(a.name, b.name) })
 }
 
-func (g *groups[S]) MarshalBinary() ([]byte, error) {
-	w := envelope.NewWriter(groupsKind, formatVersion)
+func (g *groups[S]) MarshalBinary() ([]byte, error) { return g.AppendBinary(nil) }
+
+func (g *groups[S]) AppendBinary(data []byte) ([]byte, error) {
+	w, size := envelope.Append(data, groupsKind, formatVersion), 0
+	for _, m := range g.members {
+		size += len(m.name) + savedGroupBytes
+	}
+	w.Grow(size)
 	envelope.Put(w, uint64(len(g.members)))
-	w.Grow(savedGroupBytes * len(g.members))
 	for _, m := range g.members {
 		w.Text(m.name)
-		if err := putNested(w, m.sketch); err != nil {
+		if err := w.Nested(m.sketch); err != nil {
 			return nil, err
 		}
 	}
 	return w.Seal(), nil
 }
 
-// UnmarshalBinary adds the saved groups to an empty set.
+// UnmarshalBinary merges the saved groups into the set.
 func (g *groups[S]) UnmarshalBinary(data []byte) error {
 	r, err := envelope.Open(data, groupsKind, formatVersion)
 	if err != nil {
 		return err
 	}
-	for range r.Count(leastNested) {
+	const leastGroupSize = 4 + 8
+	saved := g.model.CloneEmpty()
+	for range r.Count(leastGroupSize) {
+		before := len(g.members)
 		s, err := g.get([]byte(r.Text()))
 		if err != nil {
 			return err
 		}
-		if err := getNested(r, s); err != nil {
+		if len(g.members) > before {
+			err = r.Nested(s)
+		} else if err = r.Nested(saved); err == nil {
+			err = s.Merge(saved)
+		}
+		if err != nil {
 			return err
 		}
 	}

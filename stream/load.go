@@ -33,19 +33,23 @@ func (r *reading) loadOne(ctx context.Context, in Input) error {
 		return err
 	}
 	defer src.Close()
-	size, _ := src.Size()
+	size, plain := src.Size()
 	if err := limit.Memory(3*float64(size), "loading it"); err != nil {
 		return src.Errorf(0, "%w", err)
 	}
 	if in.class() == rawData && !LooksSaved(src.Peek(len(envelope.Magic))) {
 		return src.Errorf(0, "is not a saved summary; to add data to one, give both to the command that made it")
 	}
-	var content bytes.Buffer
-	content.Grow(int(size) + bytes.MinRead)
-	if _, err := io.Copy(&content, src); err != nil {
+	var content []byte
+	if plain {
+		content, err = src.Map()
+	} else {
+		content, err = io.ReadAll(src)
+	}
+	if err != nil {
 		return err
 	}
-	if err := r.mergeSaved(src.Name, content.Bytes(), in.class()); err != nil {
+	if err := r.mergeSaved(src.Name, content, in.class()); err != nil {
 		return src.Errorf(0, "%w", err)
 	}
 	return nil
@@ -57,11 +61,14 @@ func LooksSaved(head []byte) bool {
 }
 
 func (r *reading) mergeSaved(name string, data []byte, class inputClass) (err error) {
-	saved := new(Summary)
-	if class == circaFile || bytes.HasPrefix(data, []byte(envelope.Magic)) {
-		err = saved.UnmarshalBinary(data)
-	} else {
+	var (
+		saved *Summary
+		parts *envelope.Reader
+	)
+	if class != circaFile && !bytes.HasPrefix(data, []byte(envelope.Magic)) {
 		saved, err = parseDataSketches(data, r.thetaOptions())
+	} else if saved, parts, err = openSummary(data); err == nil && !saved.parameters.Grouped {
+		err = saved.readParts(parts)
 	}
 	if err != nil {
 		return err
@@ -73,11 +80,19 @@ func (r *reading) mergeSaved(name string, data []byte, class inputClass) (err er
 	if err := p.allows(r.options); err != nil {
 		return err
 	}
+	if err := r.join(name, saved); err != nil || !p.Grouped {
+		return err
+	}
+	// Groups are read straight into the total, so that there are never two sets of them in memory.
+	return r.summary.readParts(parts)
+}
+
+func (r *reading) join(name string, saved *Summary) error {
 	if r.summary == nil {
 		r.summary, r.firstSaved = saved, name
 		return nil
 	}
-	before := r.summary.parameters
+	p, before := saved.parameters, r.summary.parameters
 	if err := r.summary.Merge(saved); err != nil {
 		return fmt.Errorf("cannot be merged with %s: %w", r.firstSaved, err)
 	}

@@ -15,24 +15,6 @@ const SummaryKind = "stream"
 
 const formatVersion = 1
 
-// leastNested is the size of the length that comes before a nested file.
-const leastNested = 8
-
-func putNested(w *envelope.Writer, s savable) error {
-	data, err := s.MarshalBinary()
-	w.Grow(leastNested + len(data))
-	envelope.PutSlice(w, data)
-	return err
-}
-
-func getNested(r *envelope.Reader, s savable) error {
-	data := envelope.GetSlice[uint8](r)
-	if data == nil {
-		return r.Close()
-	}
-	return s.UnmarshalBinary(data)
-}
-
 // MarshalBinary returns the summary as a .circa file. Except for top and profile, its bytes do not
 // depend on the order of the rows, or on how they were split and merged.
 func (s *Summary) MarshalBinary() ([]byte, error) {
@@ -54,7 +36,7 @@ func (s *Summary) MarshalBinary() ([]byte, error) {
 		if sortable, ok := part.saved().(interface{ sortByName() }); ok && p.Grouped {
 			sortable.sortByName()
 		}
-		if err := putNested(w, part.saved()); err != nil {
+		if err := w.Nested(part.saved()); err != nil {
 			return nil, err
 		}
 	}
@@ -63,9 +45,21 @@ func (s *Summary) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary replaces the summary with a saved one.
 func (s *Summary) UnmarshalBinary(data []byte) error {
-	r, err := envelope.Open(data, SummaryKind, formatVersion)
+	loaded, rest, err := openSummary(data)
 	if err != nil {
 		return err
+	}
+	if err = loaded.readParts(rest); err == nil {
+		*s = *loaded
+	}
+	return err
+}
+
+// openSummary returns a saved summary with its parts empty, and the reader of those.
+func openSummary(data []byte) (*Summary, *envelope.Reader, error) {
+	r, err := envelope.Open(data, SummaryKind, formatVersion)
+	if err != nil {
+		return nil, nil, err
 	}
 	p := Parameters{
 		Command: Command(r.Text()), Method: Method(r.Text()), KeyType: keys.Type(r.Text()),
@@ -75,31 +69,29 @@ func (s *Summary) UnmarshalBinary(data []byte) error {
 	tally := Tally{envelope.Get[int64](r), envelope.Get[int64](r), envelope.Get[int64](r), envelope.Get[bool](r)}
 	from := getOrigin(r)
 	if !r.Check(min(tally.Items, tally.Empty, tally.Bad) >= 0 && p.Seed != 0 && p.Command != commandCompare, "its parameters are out of range") {
-		return r.Close()
+		return nil, nil, r.Close()
 	}
 	loaded, err := newSummary(p)
 	if err != nil {
-		return fmt.Errorf("its parameters cannot be used: %w", err)
+		return nil, nil, fmt.Errorf("its parameters cannot be used: %w", err)
 	}
 	loaded.tally, loaded.origin = tally, from
-	for _, part := range loaded.parts {
-		if err := getNested(r, part.saved()); err != nil {
+	return loaded, r, nil
+}
+
+// readParts adds saved groups to those that the summary has, and replaces any other part.
+func (s *Summary) readParts(r *envelope.Reader) error {
+	for _, part := range s.parts {
+		if err := r.Nested(part.saved()); err != nil {
 			return err
 		}
 	}
-	if err = r.Close(); err == nil {
-		*s = *loaded
-	}
-	return err
+	return r.Close()
 }
 
 func (a origin) put(w *envelope.Writer) {
-	for _, names := range [][]string{a.Columns, a.By} {
-		envelope.Put(w, uint64(len(names)))
-		for _, name := range names {
-			w.Text(name)
-		}
-	}
+	w.Texts(a.Columns)
+	w.Texts(a.By)
 	envelope.Put(w, uint64(len(a.Fields)))
 	for _, field := range a.Fields {
 		envelope.Put(w, int64(field))
@@ -111,11 +103,7 @@ func (a origin) put(w *envelope.Writer) {
 }
 
 func getOrigin(r *envelope.Reader) (a origin) {
-	for _, names := range []*[]string{&a.Columns, &a.By} {
-		for range r.Count(4) {
-			*names = append(*names, r.Text())
-		}
-	}
+	a.Columns, a.By = r.Texts(), r.Texts()
 	for _, field := range envelope.GetSlice[int64](r) {
 		a.Fields = append(a.Fields, int(field))
 	}

@@ -54,8 +54,8 @@ func reseal(data []byte) {
 			continue
 		}
 		size := uint64(len(data))
-		if at >= leastNested {
-			size = binary.LittleEndian.Uint64(data[at-leastNested:])
+		if at >= 8 {
+			size = binary.LittleEndian.Uint64(data[at-8:])
 		}
 		if size >= 4 && size <= uint64(len(data)-at) {
 			file := data[at:][:size]

@@ -28,7 +28,7 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 	}
 	w := envelope.NewWriter(ModelKind, fileVersion)
 	envelope.Put(w, uint64(k))
-	putNames(w, m.Names)
+	w.Texts(m.Names)
 	envelope.PutSlice(w, m.mean)
 	envelope.PutSlice(w, m.factor)
 	envelope.PutSlice(w, m.Vectors().Data)
@@ -41,7 +41,7 @@ func (m *Model) UnmarshalBinary(data []byte) error {
 	if err != nil {
 		return err
 	}
-	k, names := r.Count(8), getNames(r)
+	k, names := r.Count(8), r.Texts()
 	mean, factor, basis := getFinite(r), getFinite(r), getFinite(r)
 	cols := len(basis) / max(k, 1)
 	fits := func(length int) bool { return length == 0 || length == cols }
@@ -79,7 +79,7 @@ func (s *Summary) MarshalBinary() ([]byte, error) {
 	envelope.Put(w, question.Standardize)
 	envelope.Put(w, uint64(rows))
 	envelope.Put(w, uint64(s.roundings))
-	putNames(w, s.Names)
+	w.Texts(s.Names)
 	for _, values := range [][]float64{s.shift, s.sum, s.mass, triangle} {
 		envelope.PutSlice(w, values)
 	}
@@ -94,7 +94,7 @@ func (s *Summary) UnmarshalBinary(data []byte) error {
 	}
 	var out Summary
 	out.Question = Options{K: getCount(r), Energy: envelope.Get[float64](r), Center: envelope.Get[bool](r), Standardize: envelope.Get[bool](r)}
-	out.rows, out.roundings, out.Names = getCount(r), getCount(r), getNames(r)
+	out.rows, out.roundings, out.Names = getCount(r), getCount(r), r.Texts()
 	out.shift, out.sum, out.mass = getFinite(r), getFinite(r), getFinite(r)
 	triangle, cols := getFinite(r), len(out.shift)
 	_, badQuestion := out.Question.complete()
@@ -111,20 +111,6 @@ func (s *Summary) UnmarshalBinary(data []byte) error {
 	}
 	*s = out
 	return nil
-}
-
-func putNames(w *envelope.Writer, names []string) {
-	envelope.Put(w, uint64(len(names)))
-	for _, name := range names {
-		w.Text(name)
-	}
-}
-
-func getNames(r *envelope.Reader) (names []string) {
-	for range r.Count(4) {
-		names = append(names, r.Text())
-	}
-	return names
 }
 
 func getCount(r *envelope.Reader) int {

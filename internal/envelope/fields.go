@@ -1,9 +1,11 @@
 package envelope
 
 import (
+	"encoding"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
+	"slices"
 )
 
 // Fixed is a type that is saved at its own size, little-endian.
@@ -12,15 +14,25 @@ type Fixed interface {
 }
 
 // Writer builds a saved file, field by field.
-type Writer struct{ data []byte }
+type Writer struct {
+	data []byte
+	// start is where the file begins in data.
+	start int
+}
 
 // NewWriter starts a file of the given kind. Each kind counts its own versions from 1.
-func NewWriter(kind string, version uint16) *Writer {
-	w := &Writer{data: []byte(Magic)}
+func NewWriter(kind string, version uint16) *Writer { return Append(nil, kind, version) }
+
+// Append is NewWriter for a file that follows data.
+func Append(data []byte, kind string, version uint16) *Writer {
+	w := &Writer{data: append(data, Magic...), start: len(data)}
 	w.Text(kind)
 	Put(w, version)
 	return w
 }
+
+// Grow makes room for so many more bytes, which spares a large file its copies.
+func (w *Writer) Grow(bytes int) { w.data = slices.Grow(w.data, bytes) }
 
 // Put appends one value.
 func Put[T Fixed](w *Writer, value T) {
@@ -39,9 +51,33 @@ func (w *Writer) Text(text string) {
 	w.data = append(w.data, text...)
 }
 
+// Texts appends a uint64 count and each Text.
+func (w *Writer) Texts(texts []string) {
+	Put(w, uint64(len(texts)))
+	for _, text := range texts {
+		w.Text(text)
+	}
+}
+
+// Nested appends a uint64 length and another file, which is built in place if it can be.
+func (w *Writer) Nested(file encoding.BinaryMarshaler) (err error) {
+	appender, ok := file.(encoding.BinaryAppender)
+	if !ok {
+		data, err := file.MarshalBinary()
+		PutSlice(w, data)
+		return err
+	}
+	Put(w, uint64(0))
+	start := len(w.data)
+	if w.data, err = appender.AppendBinary(w.data); err == nil {
+		binary.LittleEndian.PutUint64(w.data[start-8:], uint64(len(w.data)-start))
+	}
+	return err
+}
+
 // Seal appends the checksum and returns the file.
 func (w *Writer) Seal() []byte {
-	return binary.LittleEndian.AppendUint32(w.data, crc32.Checksum(w.data, castagnoli))
+	return binary.LittleEndian.AppendUint32(w.data, crc32.Checksum(w.data[w.start:], castagnoli))
 }
 
 // Reader reads fields in the order written. After a fault it returns zeros, and Close reports it.
@@ -75,6 +111,23 @@ func GetSlice[T Fixed](r *Reader) []T {
 
 // Text reads what Writer.Text wrote.
 func (r *Reader) Text() string { return string(r.take(uint64(Get[uint32](r)), 1)) }
+
+// Texts reads what Writer.Texts wrote. It is nil if there are none.
+func (r *Reader) Texts() (texts []string) {
+	for range r.Count(4) {
+		texts = append(texts, r.Text())
+	}
+	return texts
+}
+
+// Nested reads what Writer.Nested wrote into file, without a copy of its bytes.
+func (r *Reader) Nested(file encoding.BinaryUnmarshaler) error {
+	data := r.take(Get[uint64](r), 1)
+	if r.err != nil {
+		return r.err
+	}
+	return file.UnmarshalBinary(data)
+}
 
 // Count reads a uint64 that counts the records to come, each at least recordSize bytes long.
 func (r *Reader) Count(recordSize int) int {

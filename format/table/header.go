@@ -125,16 +125,16 @@ func hasCountingNames(top []string, below [][]string) bool {
 		return true
 	}
 	years := start >= 1800 && start <= 2200 && len(top)-first > 1
-	fractions := slices.ContainsFunc(below, func(row []string) bool {
-		return slices.ContainsFunc(row[min(first, len(row)):], func(cell string) bool {
-			return LooksNumeric(cell) && strings.ContainsAny(cell, ".,eE")
-		})
-	})
+	fractions := slices.ContainsFunc(below, func(row []string) bool { return hasFractions(row[min(first, len(row)):]) })
 	if years && first > 0 {
 		_, alsoCounts := countsUp(below[0][min(first, len(below[0])):])
 		return fractions || (!alsoCounts && len(top)-first > 2)
 	}
 	return (start == 0 || years) && first == 0 && fractions && !holdsIntegers(below, 0)
+}
+
+func hasFractions(cells []string) bool {
+	return slices.ContainsFunc(cells, func(cell string) bool { return LooksNumeric(cell) && strings.ContainsAny(cell, ".,eE") })
 }
 
 // holdsIntegers tells the edge "0 1 2" above "0 2 1.5" from a header.

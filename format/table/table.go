@@ -45,7 +45,8 @@ type Options struct {
 	// Wanted are the columns that the caller will look up. A name among them means that
 	// there is a header, and helps to find it.
 	Wanted []string
-	// Comments are the bytes that start a comment line, such as "#%".
+	// Comments are the bytes that start a comment line, such as "#%". One just above the rows is
+	// still their header if it lists names, as numpy.savetxt writes them.
 	Comments string
 	// Ragged lets rows have any number of fields.
 	Ragged bool
@@ -99,7 +100,7 @@ func Open(src *source.Source, options Options) (*Table, error) {
 	if d := t.options.Delimiter; d == '"' || d == '\n' || d == '\r' {
 		return nil, src.Errorf(0, "%q cannot separate fields", d)
 	}
-	s := t.chooseDelimiter(head[hint:])
+	s := t.withCommentedHeader(head[hint:], t.chooseDelimiter(head[hint:]))
 	t.dialect = s.dialect
 	dataStart, err := t.findLayout(s)
 	if err != nil {

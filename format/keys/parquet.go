@@ -2,7 +2,6 @@ package keys
 
 import (
 	"context"
-	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/circa/circa/format/source"
 	"github.com/circa/circa/internal/escape"
 	"github.com/circa/circa/internal/parallel"
+	"github.com/circa/circa/internal/parquetfile"
 )
 
 // parquetCells is about how many cells make one batch.
@@ -45,11 +45,11 @@ type parquetPiece struct {
 	bad      badRows
 }
 
-func (r *Reader) scanParquet(src *source.Source, emit func(*Batch) error) (err error) {
+func (r *Reader) scanParquet(src *source.Source, emit func(*Batch) error) error {
 	if r.options.Signed {
 		return src.Errorf(0, "Parquet has no lines to be signed; name a column of weights")
 	}
-	content, err := src.Spool()
+	file, err := parquetfile.Open(src)
 	if err != nil {
 		return err
 	}
@@ -59,11 +59,7 @@ func (r *Reader) scanParquet(src *source.Source, emit func(*Batch) error) (err e
 		width int
 	)
 	defer func() { closeColumns(scan.open) }()
-	if err := scan.guard(func() error {
-		file, err := parquet.OpenFile(content, content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(1<<16))
-		if err != nil {
-			return err
-		}
+	if err := parquetfile.Guard(src, func() (err error) {
 		l, width, err = r.chooseParquetColumns(scan, file)
 		return err
 	}); err != nil {
@@ -78,7 +74,7 @@ func (r *Reader) scanParquet(src *source.Source, emit func(*Batch) error) (err e
 		NewSlot: func() *parquetPiece {
 			return &parquetPiece{cells: make([]List, len(scan.columns)), batch: l.newBatch()}
 		},
-		Fetch: func(p *parquetPiece) error { return scan.guard(func() error { return scan.next(p) }) },
+		Fetch: scan.next,
 		Work:  func(p *parquetPiece) error { return r.addParquetRows(scan, p, &l, width) },
 		Emit: func(p *parquetPiece) error {
 			bad.add(p.bad)
@@ -88,28 +84,8 @@ func (r *Reader) scanParquet(src *source.Source, emit func(*Batch) error) (err e
 	}.Run(context.Background())
 }
 
-// guard names the file in a failure of the Parquet library, which panics on some damaged files.
-func (s *parquetScan) guard(read func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = s.src.Errorf(0, "is damaged Parquet: %v", cause)
-		}
-	}()
-	err = read()
-	if _, named := errors.AsType[*source.Error](err); err == nil || named || errors.Is(err, context.Canceled) {
-		return err
-	}
-	if errors.Is(err, errLastRow) {
-		return io.EOF
-	}
-	// Not wrapped: an io.EOF in there would pass for the end of the rows.
-	return s.src.Errorf(0, "cannot be read as Parquet: %s", err.Error())
-}
-
 // pandasIndex is the name under which pandas saves an unnamed index.
 const pandasIndex = "__index_level_0__"
-
-var errLastRow = errors.New("no more rows")
 
 // chooseParquetColumns returns the layout, and the number of columns that it refers to. A list or
 // a map has no one value for a row, so it is not among them.
@@ -143,7 +119,7 @@ func (r *Reader) chooseParquetColumns(s *parquetScan, file *parquet.File) (layou
 	}
 	for i, leaf := range leaves {
 		if i == l.weight || slices.Contains(l.key, i) || slices.Contains(l.group, i) {
-			s.columns = append(s.columns, parquetColumn{index: i, leaf: leaf, text: parquetText(leaf.Node.Type())})
+			s.columns = append(s.columns, parquetColumn{index: i, leaf: leaf, text: parquetfile.Text(leaf.Node.Type())})
 		}
 	}
 	s.file, s.total = file, file.NumRows()
@@ -158,9 +134,11 @@ func (s *parquetScan) next(p *parquetPiece) error {
 	whole := false
 	for s.left <= 0 {
 		if s.nextGroup == len(s.file.RowGroups()) || len(s.columns) == 0 {
-			return errLastRow
+			return io.EOF
 		}
-		whole = s.openGroup()
+		if err := parquetfile.Guard(s.src, func() error { whole = s.openGroup(); return nil }); err != nil {
+			return err
+		}
 	}
 	p.firstRow, p.rows = s.done, int(s.left)
 	if whole {
@@ -169,7 +147,7 @@ func (s *parquetScan) next(p *parquetPiece) error {
 		p.rows = int(min(s.left, int64(max(parquetCells/len(s.columns), 64))))
 	}
 	s.left, s.done = s.left-int64(p.rows), s.done+int64(p.rows)
-	return p.read(s.open)
+	return p.read(s.src, s.open)
 }
 
 // openGroup reports whether the next row group is to be read whole.
@@ -184,9 +162,9 @@ func (s *parquetScan) openGroup() (whole bool) {
 	return s.keyAlone && s.left <= wholeGroupRows && size <= wholeGroupBytes
 }
 
-func (p *parquetPiece) read(columns []*columnReader) error {
+func (p *parquetPiece) read(src *source.Source, columns []*columnReader) error {
 	for i, column := range columns {
-		if err := column.read(&p.cells[i], p.rows); err != nil {
+		if err := parquetfile.Guard(src, func() error { return column.read(&p.cells[i], p.rows) }); err != nil {
 			return err
 		}
 	}
@@ -194,7 +172,7 @@ func (p *parquetPiece) read(columns []*columnReader) error {
 }
 
 func (r *Reader) addParquetRows(s *parquetScan, p *parquetPiece, l *layout, width int) error {
-	err := s.guard(func() error { return p.read(p.unread) })
+	err := p.read(s.src, p.unread)
 	closeColumns(p.unread)
 	if p.unread = nil; err != nil {
 		return err

@@ -2,21 +2,18 @@ package matrices
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"math"
-	"math/big"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
-	"github.com/circa/circa/format/npy"
+
 	"github.com/circa/circa/format/source"
+	"github.com/circa/circa/internal/parquetfile"
 	"github.com/circa/circa/progress"
 )
 
@@ -35,37 +32,18 @@ type parquetLeaf struct {
 	name         string
 	kind         parquet.Type
 	logical      format.LogicalTypeValue
+	spell        func([]byte, parquet.Value) []byte
 	first, width int
 	text         bool
 }
 
-// guard turns the panics with which the Parquet library meets some damage into errors.
-func (p *parquetTable) guard(read func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = p.src.Errorf(0, "is not a readable Parquet file: %v", cause)
-		}
-	}()
-	if err = read(); err != nil && !errors.Is(err, io.EOF) {
-		return p.src.Errorf(0, "is not a readable Parquet file: %w", err)
-	}
-	return nil
-}
-
 func openParquet(src *source.Source) (part, error) {
-	content, err := src.Spool()
+	file, err := parquetfile.Open(src)
 	if err != nil {
 		return nil, err
 	}
-	p := &parquetTable{src: src}
-	err = p.guard(func() (err error) {
-		p.file, err = parquet.OpenFile(content, content.Size(), parquet.SkipBloomFilters(true), parquet.SkipPageIndex(true))
-		if err != nil {
-			return errors.New(err.Error()) // not to be taken for the end of the rows
-		}
-		return p.findColumns()
-	})
-	return p, err
+	p := &parquetTable{src: src, file: file}
+	return p, parquetfile.Guard(src, p.findColumns)
 }
 
 func (p *parquetTable) findColumns() error {
@@ -82,7 +60,7 @@ func (p *parquetTable) findColumns() error {
 	p.shape.rows = int(p.file.NumRows())
 	for index, path := range p.file.Schema().Columns() {
 		column, _ := p.file.Schema().Lookup(path...)
-		leaf := parquetLeaf{name: strings.Join(path, "."), kind: column.Node.Type(), first: p.shape.Cols, width: 1}
+		leaf := parquetLeaf{name: strings.Join(path, "."), kind: column.Node.Type(), spell: parquetfile.Text(column.Node.Type()), first: p.shape.Cols, width: 1}
 		if logical := leaf.kind.LogicalType(); logical != nil {
 			leaf.logical = logical.Value
 		}
@@ -127,23 +105,30 @@ func (p *parquetTable) scan(ctx context.Context, request request, visit func(Blo
 	blocks := batch{cols: len(request.values), size: request.blockRows, visit: visit}
 	buffer, cells, lengths := make([]parquet.Row, 64), make([]parquet.Value, p.shape.Cols), make([]int, len(p.leaves))
 	var parsed parsedRows
-	for done := 0; done < p.shape.rows; {
-		if err := progress.Report(ctx, "reading rows", int64(done), int64(p.shape.rows)); err != nil {
-			return err
-		}
-		n := 0
-		if err := p.guard(func() (err error) { n, err = rows.ReadRows(buffer); return err }); err != nil {
+	done := 0
+	parseNext := func() error {
+		n, err := rows.ReadRows(buffer)
+		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		} else if n == 0 {
 			return p.src.Errorf(0, "is cut short: it has %d of its %d rows", done, p.shape.rows)
 		}
-		parsed.cells, parsed.kept = parsed.cells[:0], parsed.kept[:0]
 		for _, row := range buffer[:n] {
 			done++
 			p.spread(row, cells, lengths)
 			if err := p.parseRow(&parsed, cells, lengths, request); err != nil {
 				return p.src.Errorf(0, "row %d, %w", done, err)
 			}
+		}
+		return nil
+	}
+	for done < p.shape.rows {
+		if err := progress.Report(ctx, "reading rows", int64(done), int64(p.shape.rows)); err != nil {
+			return err
+		}
+		parsed.cells, parsed.kept = parsed.cells[:0], parsed.kept[:0]
+		if err := parquetfile.Guard(p.src, parseNext); err != nil {
+			return err
 		}
 		if err := blocks.add(parsed.cells, parsed.kept); err != nil {
 			return err
@@ -204,8 +189,8 @@ func (l *parquetLeaf) number(v parquet.Value) (x float64) {
 	}
 	_, half := l.logical.(*format.Float16Type)
 	switch unsigned := l.unsigned(); {
-	case half && len(v.ByteArray()) == 2:
-		x = float64(npy.Float16(binary.LittleEndian.Uint16(v.ByteArray())))
+	case half:
+		x = parquetfile.Half(v)
 	case v.Kind() == parquet.Int32 && unsigned:
 		x = float64(v.Uint32())
 	case v.Kind() == parquet.Int32:
@@ -215,7 +200,7 @@ func (l *parquetLeaf) number(v parquet.Value) (x float64) {
 	case v.Kind() == parquet.Int64:
 		x = float64(v.Int64())
 	default:
-		x = twosComplement(v.ByteArray())
+		x, _ = parquetfile.Unscaled(v).Float64()
 	}
 	if decimal, ok := l.logical.(*format.DecimalType); ok {
 		x /= math.Pow10(int(decimal.Scale))
@@ -223,35 +208,13 @@ func (l *parquetLeaf) number(v parquet.Value) (x float64) {
 	return x
 }
 
-func twosComplement(digits []byte) float64 {
-	n := new(big.Int).SetBytes(digits)
-	if len(digits) > 0 && digits[0] >= 0x80 {
-		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(digits))))
-	}
-	x, _ := n.Float64()
-	return x
-}
-
-// format writes a kept cell. Integers keep every digit, since they are often identifiers.
+// format spells a kept cell as a key would be, so that an identifier keeps every digit.
 func (l *parquetLeaf) format(v parquet.Value) string {
-	if v.IsNull() {
+	switch {
+	case v.IsNull():
 		return ""
+	case l.spell == nil:
+		return string(v.ByteArray())
 	}
-	switch logical := l.logical.(type) {
-	case *format.DecimalType:
-		return strconv.FormatFloat(l.number(v), 'f', max(int(logical.Scale), 0), 64)
-	case *format.TimestampType:
-		perSecond := int64(time.Second / logical.Unit.Value.Duration())
-		return time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*(1e9/perSecond)).UTC().Format(time.RFC3339Nano)
-	}
-	if l.unsigned() && v.Kind() == parquet.Int64 {
-		return strconv.FormatUint(v.Uint64(), 10)
-	}
-	if !l.text && v.Kind() != parquet.Int64 && v.Kind() != parquet.Float {
-		return strconv.FormatFloat(l.number(v), 'f', -1, 64)
-	}
-	if text, err := parquet.String().Type().ConvertValue(v, l.kind); err == nil {
-		return text.String()
-	}
-	return v.String()
+	return string(l.spell(nil, v))
 }

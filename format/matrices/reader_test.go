@@ -87,6 +87,20 @@ func parquetOf(t testing.TB) string {
 	return file.String()
 }
 
+// identifiersOf has cells to keep that a float64 or raw bytes would spoil.
+func identifiersOf(t testing.TB) string {
+	type row struct {
+		Account int64    `parquet:"account,decimal(0:18)"`
+		Session [16]byte `parquet:"session,uuid"`
+		X       float64  `parquet:"x"`
+	}
+	var file bytes.Buffer
+	if err := parquet.Write(&file, []row{{123456789012345679, [16]byte{0: 0xab, 15: 1}, 1}}); err != nil {
+		t.Fatal(err)
+	}
+	return file.String()
+}
+
 func TestReading(t *testing.T) {
 	type options = matrices.Options
 	const people = "name,id,age,height,label\nann,7,30,1.5,1\nbob,8,40,2,0\n"
@@ -146,9 +160,11 @@ func TestReading(t *testing.T) {
 		"LIBSVM with repeats": {options{}, []string{"a.svm", "1 2:1 1:2 2:3\n"}, []string{"line 1: feature 2 is given twice"}},
 		"Parquet": {options{Missing: matrices.MissingMean, Keep: []string{"id", "day"}}, []string{"a.parquet", parquetOf(t)},
 			[]string{"[price height v[0] v[1]] [[1.5 2 1 2] [-0.25 2 3 4]] [[1152921504606846977 1970-01-02] [2 1970-01-03]]"}},
+		"Parquet identifiers": {options{Keep: []string{"account", "session"}}, []string{"a.parquet", identifiersOf(t)},
+			[]string{"[[123456789012345679 ab000000-0000-0000-0000-000000000001]]"}},
 		"a Parquet list by its name": {options{Columns: []string{"V", "price"}}, []string{"a.parquet", parquetOf(t)}, []string{"[v[0] v[1] price] [[1 2 1.5]"}},
 		"Parquet with a null":        {options{}, []string{"a.parquet", parquetOf(t)}, []string{`row 2, column "height" is null`}},
-		"Parquet, cut short":         {options{}, []string{"a.parquet", parquetOf(t)[:200]}, []string{"not a readable Parquet file"}},
+		"Parquet, cut short":         {options{}, []string{"a.parquet", parquetOf(t)[:200]}, []string{"cannot be read as Parquet"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := summary(t, c.options, files(t, c.files...))

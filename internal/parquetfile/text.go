@@ -1,6 +1,7 @@
-package keys
+package parquetfile
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"math/big"
@@ -9,11 +10,13 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/circa/circa/format/npy"
 )
 
-// parquetText returns the function that spells a column's values as an export to CSV would,
+// Text returns the function that spells a column's values as an export to CSV would,
 // or nil if they are strings or bytes, and so their own text.
-func parquetText(columnType parquet.Type) func([]byte, parquet.Value) []byte {
+func Text(columnType parquet.Type) func([]byte, parquet.Value) []byte {
 	var logical format.LogicalTypeValue
 	if described := columnType.LogicalType(); described != nil {
 		logical = described.Value
@@ -28,6 +31,8 @@ func parquetText(columnType parquet.Type) func([]byte, parquet.Value) []byte {
 		if scale := int(logical.Scale); scale >= 0 && scale <= 1000 {
 			return func(out []byte, v parquet.Value) []byte { return appendDecimal(out, v, scale) }
 		}
+	case *format.Float16Type:
+		return func(out []byte, v parquet.Value) []byte { return appendFloat(out, Half(v), 32) }
 	case *format.DateType:
 		return func(out []byte, v parquet.Value) []byte {
 			return time.Unix(integerOf(v)*secondsPerDay, 0).UTC().AppendFormat(out, time.DateOnly)
@@ -95,15 +100,25 @@ func appendUnsigned(out []byte, v parquet.Value) []byte {
 	return strconv.AppendUint(out, v.Uint64(), 10)
 }
 
-func appendDecimal(out []byte, v parquet.Value, scale int) []byte {
+// Half returns the value of a 16-bit float.
+func Half(v parquet.Value) float64 {
+	return float64(npy.Float16(binary.LittleEndian.Uint16(v.ByteArray())))
+}
+
+// Unscaled returns the digits of a decimal.
+func Unscaled(v parquet.Value) *big.Int {
 	unscaled := new(big.Int)
 	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
 		unscaled.SetInt64(integerOf(v))
 	} else if twos := v.ByteArray(); unscaled.SetBytes(twos).BitLen() == 8*len(twos) && len(twos) > 0 {
 		unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(twos))))
 	}
+	return unscaled
+}
+
+func appendDecimal(out []byte, v parquet.Value, scale int) []byte {
 	divisor := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)
-	return append(out, new(big.Rat).SetFrac(unscaled, divisor).FloatString(scale)...)
+	return append(out, new(big.Rat).SetFrac(Unscaled(v), divisor).FloatString(scale)...)
 }
 
 func timeText(unit format.TimeUnit, layout string) func([]byte, parquet.Value) []byte {

@@ -167,8 +167,8 @@ func checkBody(body []byte, count uint64, width int) error {
 		return errShortTheta
 	case uint64(len(body)) > size:
 		return fmt.Errorf("the Theta sketch is damaged: %d bytes follow its end", uint64(len(body))-size)
-	case count > MaxThetaSize:
-		return fmt.Errorf("the Theta sketch holds %d hashes; the limit is %d", count, MaxThetaSize)
+	case count > maxThetaSize:
+		return fmt.Errorf("the Theta sketch holds %d hashes; the limit is %d", count, maxThetaSize)
 	}
 	return nil
 }

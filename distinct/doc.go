@@ -16,6 +16,9 @@
 // and merged, so it marshals to the same bytes however it was built. Memory starts small and grows
 // to the size above with the number of different keys. No estimate exceeds the number of items.
 //
+// For a sketch for each of many groups, make one and call CloneEmpty. To hash a key once for several
+// sketches, give them its hashing.Fingerprint. [Theta.Overlap] and [Linear.Overlap] compare two sets.
+//
 // "Exact" means exact unless two keys share a 63-bit hash: for 70,000 keys, a chance of 3 in 10¹⁰.
 //
 // A summary is not safe for concurrent use, even by readers. Give each goroutine its own, and merge.

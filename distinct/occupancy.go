@@ -9,8 +9,7 @@ import (
 
 const (
 	minLinearSize = 64
-	// MaxLinearSize is the most buckets that a level of a Linear sketch has.
-	MaxLinearSize = 1 << 24
+	maxLinearSize = 1 << 24
 
 	// A level is read if at most this share of its buckets is occupied and the level before it is
 	// fuller. That keeps the load between 1.1 and 2.2 keys a bucket, around the most informative, 1.6.
@@ -26,9 +25,9 @@ func LinearSize(eps, confidence float64) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	size := sketch.Least(minLinearSize, MaxLinearSize+1, func(size int64) bool { return linearEps(int(size), confidence) <= eps })
-	if size > MaxLinearSize {
-		return 0, sketch.TooFine(eps, confidence, MaxLinearSize, "buckets")
+	size := sketch.Least(minLinearSize, maxLinearSize+1, func(size int64) bool { return linearEps(int(size), confidence) <= eps })
+	if size > maxLinearSize {
+		return 0, sketch.TooFine(eps, confidence, maxLinearSize, "buckets")
 	}
 	return int(size), nil
 }

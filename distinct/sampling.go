@@ -9,8 +9,7 @@ import (
 
 const (
 	minThetaSize = 16
-	// MaxThetaSize is the most hashes that a Theta sketch keeps.
-	MaxThetaSize = 1 << 24
+	maxThetaSize = 1 << 24
 )
 
 // ThetaSize returns the least number of hashes, 8 bytes each, with which a Theta sketch's interval
@@ -20,9 +19,9 @@ func ThetaSize(eps, confidence float64) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	size := sketch.Least(minThetaSize, MaxThetaSize+1, func(size int64) bool { return thetaEps(int(size), confidence) <= eps })
-	if size > MaxThetaSize {
-		return 0, sketch.TooFine(eps, confidence, MaxThetaSize, "hashes")
+	size := sketch.Least(minThetaSize, maxThetaSize+1, func(size int64) bool { return thetaEps(int(size), confidence) <= eps })
+	if size > maxThetaSize {
+		return 0, sketch.TooFine(eps, confidence, maxThetaSize, "hashes")
 	}
 	return int(size), nil
 }

@@ -53,7 +53,7 @@ func (t *Theta) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary replaces the sketch with a saved one.
 func (t *Theta) UnmarshalBinary(data []byte) error {
 	return load(t, data, thetaKind, func(r *envelope.Reader, p params) *Theta {
-		t := &Theta{params: p, size: int32(sketch.GetSize(r, minThetaSize, MaxThetaSize)), items: envelope.Get[int64](r)}
+		t := &Theta{params: p, size: int32(sketch.GetSize(r, minThetaSize, maxThetaSize)), items: envelope.Get[int64](r)}
 		theta, hashes := envelope.Get[uint64](r), envelope.GetSlice[uint64](r)
 		r.Check(t.items == unknownItems || t.items >= int64(len(hashes)), "it has more keys than items")
 		r.Check(t.restore(theta, hashes) == nil, "a hash is repeated or out of range")
@@ -81,7 +81,7 @@ func (l *Linear) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary replaces the sketch with a saved one.
 func (l *Linear) UnmarshalBinary(data []byte) error {
 	return load(l, data, linearKind, func(r *envelope.Reader, p params) *Linear {
-		l := newLinear(p, sketch.GetSize(r, minLinearSize, MaxLinearSize))
+		l := newLinear(p, sketch.GetSize(r, minLinearSize, maxLinearSize))
 		l.totals = sketch.GetTotals(r)
 		cells, sums := envelope.GetSlice[uint32](r), envelope.GetSlice[uint64](r)
 		r.Check(len(cells) == len(sums) && int64(len(cells)) <= l.totals.Items, "its cells do not match their count")

@@ -37,8 +37,8 @@ func CountMinSize(eps, confidence float64) (Shape, error) {
 // countMinShape makes the intervals of so many queries hold at once.
 func countMinShape(eps, confidence, queries float64) (Shape, error) {
 	rows, columns := max(math.Ceil(math.Log(queries/(1-confidence))), 1), math.Ceil(math.E/eps)
-	if rows*columns > MaxCounters {
-		return Shape{}, sketch.TooFine(eps, confidence, MaxCounters, "counters")
+	if rows*columns > maxCounters {
+		return Shape{}, sketch.TooFine(eps, confidence, maxCounters, "counters")
 	}
 	return Shape{int(rows), int(columns)}, nil
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/circa/circa/internal/sketch"
 )
 
-// MaxTracked is the most keys that a MisraGries summary guarantees room for.
-const MaxTracked = 1 << 23
+// maxTracked is the most keys that a MisraGries summary guarantees room for.
+const maxTracked = 1 << 23
 
 // ErrDeletion is the error for a negative weight in a summary that cannot take one.
 var ErrDeletion = errors.New("a weight is negative, and the Misra–Gries method cannot delete")
@@ -41,8 +41,8 @@ func NewMisraGries(options Options) (*MisraGries, error) {
 	if err != nil {
 		return nil, err
 	}
-	if 1/eps > MaxTracked {
-		return nil, sketch.TooFine(eps, 1, MaxTracked, "tracked keys")
+	if 1/eps > maxTracked {
+		return nil, sketch.TooFine(eps, 1, maxTracked, "tracked keys")
 	}
 	return newMisraGries(rng.Seed(options.Seed), int(math.Ceil(1/eps))), nil
 }

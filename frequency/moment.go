@@ -2,7 +2,6 @@ package frequency
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"math/bits"
 	"slices"
@@ -23,9 +22,6 @@ const (
 	// every update. It has the same bound and is thousands of times slower. Its default Eps is 0.2.
 	AMS Method = "ams"
 )
-
-// maxTugCopies keeps the hash functions of AMS, one for each counter, within memory.
-const maxTugCopies = 1 << 20
 
 // SecondMoment estimates F₂ from sums of the counts with 4-wise independent signs. A row's estimate
 // has mean F₂ and variance at most 2F₂²/columns, and the answer is the median of the rows.
@@ -53,24 +49,6 @@ func NewSecondMoment(options Options) (*SecondMoment, error) {
 		return nil, err
 	}
 	return newSecondMoment(method, t), nil
-}
-
-func (m Method) defaultEps() float64 {
-	if m == AMS {
-		return sketch.ReferenceEps
-	}
-	return DefaultMomentEps
-}
-
-// maxCounters returns the method's limit, or an error if there is no such method.
-func (m Method) maxCounters() (int, error) {
-	switch m {
-	case Buckets:
-		return MaxCounters, nil
-	case AMS:
-		return maxTugCopies, nil
-	}
-	return 0, fmt.Errorf("there is no method %q for F₂; choose %s or %s", m, Buckets, AMS)
 }
 
 func newSecondMoment(method Method, t table) *SecondMoment {
@@ -231,4 +209,9 @@ func (s *SecondMoment) FirstMoment() bound.Estimate {
 		least = max(least, sum)
 	}
 	return sketch.Between(least, least, s.totals.Gross())
+}
+
+func root(e bound.Estimate) bound.Estimate {
+	e.Value, e.Low, e.High = math.Sqrt(e.Value), math.Sqrt(e.Low), math.Sqrt(e.High)
+	return e
 }

@@ -47,8 +47,3 @@ func roundedSum(sum, size float64, terms int) bound.Estimate {
 	radius := float64(terms+4) * 0x1p-52 * size
 	return bound.Derive(sum, sum-radius, sum+radius)
 }
-
-func root(e bound.Estimate) bound.Estimate {
-	e.Value, e.Low, e.High = math.Sqrt(e.Value), math.Sqrt(e.Low), math.Sqrt(e.High)
-	return e
-}

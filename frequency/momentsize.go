@@ -2,6 +2,7 @@ package frequency
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 
 	"github.com/circa/circa/bound"
@@ -66,3 +67,24 @@ func SecondMomentSize(method Method, eps, confidence float64) (Shape, error) {
 	}
 	return Shape{rows, int(columns)}, nil
 }
+
+func (m Method) defaultEps() float64 {
+	if m == AMS {
+		return sketch.ReferenceEps
+	}
+	return DefaultMomentEps
+}
+
+// maxCounters returns the method's limit, or an error if there is no such method.
+func (m Method) maxCounters() (int, error) {
+	switch m {
+	case Buckets:
+		return maxCounters, nil
+	case AMS:
+		return maxTugCopies, nil
+	}
+	return 0, fmt.Errorf("there is no method %q for F₂; choose %s or %s", m, Buckets, AMS)
+}
+
+// maxTugCopies keeps the hash functions of AMS, one for each counter, within memory.
+const maxTugCopies = 1 << 20

@@ -10,8 +10,8 @@ const (
 	DefaultMomentEps = 0.02
 )
 
-// MaxCounters is the most counters, 8 bytes each, that one table has.
-const MaxCounters = 1 << 27
+// maxCounters is the most counters, 8 bytes each, that one table has.
+const maxCounters = 1 << 27
 
 // ErrNegativeCount is the error of a query whose bounds hold only if no count is negative.
 var ErrNegativeCount = errors.New("some key was deleted more often than it was added; counts can be bounded only if none ends below zero")

@@ -40,8 +40,8 @@ func NewPrefixSketch(options Options) (*PrefixSketch, error) {
 	if err != nil {
 		return nil, err
 	}
-	if 2*prefixLoad/eps > MaxCounters {
-		return nil, sketch.TooFine(eps, confidence, MaxCounters, "counters")
+	if 2*prefixLoad/eps > maxCounters {
+		return nil, sketch.TooFine(eps, confidence, maxCounters, "counters")
 	}
 	whole, err := newTable(rng.Seed(options.Seed), confidence, shape)
 	if err != nil {

@@ -52,7 +52,7 @@ func (s *CountMin) put(w *envelope.Writer) {
 
 func getCountMin(r *envelope.Reader) (*CountMin, error) {
 	eps := envelope.Get[float64](r)
-	t, err := getTable(r, MaxCounters)
+	t, err := getTable(r, maxCounters)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +124,7 @@ func (p *PrefixSketch) UnmarshalBinary(data []byte) error {
 	if err != nil {
 		return err
 	}
-	prefixes, err := getTable(r, MaxCounters)
+	prefixes, err := getTable(r, maxCounters)
 	r.Check(prefixes.shape.Rows == 2 && bits.OnesCount(uint(prefixes.shape.Cols)) == 1, "its table of prefixes has the wrong shape")
 	if err = cmp.Or(err, r.Close()); err == nil {
 		*p = *newPrefixSketch(whole, prefixes)
@@ -156,7 +156,7 @@ func (m *MisraGries) UnmarshalBinary(data []byte) error {
 	if err != nil {
 		return err
 	}
-	loaded := newMisraGries(envelope.Get[uint64](r), sketch.GetSize(r, 1, MaxTracked))
+	loaded := newMisraGries(envelope.Get[uint64](r), sketch.GetSize(r, 1, maxTracked))
 	loaded.totals, loaded.floor = sketch.GetTotals(r), envelope.Get[int64](r)
 	r.Check(loaded.floor >= 0 && loaded.floor <= loaded.totals.Inserted && loaded.totals.Deleted == 0, "its totals are out of range")
 	const leastEntrySize = 4 + 8 + 8

@@ -3,6 +3,7 @@ package matrix
 import (
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -72,5 +73,18 @@ func TestValidate(t *testing.T) {
 		if err := m.Validate(); (err == nil) != (want == "") || (err != nil && !strings.Contains(err.Error(), want)) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestCopiesOfASparseViewHoldOnlyItsRows(t *testing.T) {
+	view := Sparse[float32]{Rows: 3, Cols: 2, Start: []int{0, 2, 3, 5}, Col: []int32{0, 1, 1, 0, 1}, Val: []float32{1, 2, 3, 4, 5}}.Slice(1, 2)
+	want := Sparse[float64]{Rows: 1, Cols: 2, Start: []int{0, 1}, Col: []int32{1}, Val: []float64{3}}
+	clone := Clone(view)
+	if got := AsSparse(view); !reflect.DeepEqual(got, want) {
+		t.Errorf("the conversion is %+v, want %+v", got, want)
+	}
+	view.Col[2], view.Val[2] = 0, 9
+	if got := AsSparse(clone); !IsSingle(clone) || !reflect.DeepEqual(got, want) {
+		t.Errorf("the clone is %+v, want %+v", clone, want)
 	}
 }

@@ -3,6 +3,7 @@ package matrix
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Sparse is a matrix in compressed rows: row i has the values Val[Start[i]:Start[i+1]]
@@ -103,12 +104,26 @@ func (m Dense[T]) Sparse() Sparse[T] {
 	return s
 }
 
-// ConvertSparse returns m with a copy of its values as type T. The two share Start and Col.
+// Clone returns a copy that holds only the rows that m shows.
+func (m Sparse[T]) Clone() Sparse[T] {
+	out := ConvertSparse[T](m)
+	out.Col = slices.Clone(out.Col)
+	return out
+}
+
+// ConvertSparse returns m with a copy of its values as type T. The two share the elements of Col.
 func ConvertSparse[T, S Float](m Sparse[S]) Sparse[T] {
-	out := Sparse[T]{Rows: m.Rows, Cols: m.Cols, Start: m.Start, Col: m.Col}
-	if m.Val != nil {
-		out.Val = make([]T, len(m.Val))
-		for p, v := range m.Val {
+	out := Sparse[T]{Rows: m.Rows, Cols: m.Cols, Start: make([]int, m.Rows+1)}
+	if m.Rows == 0 {
+		return out
+	}
+	lo, hi := m.Start[0], m.Start[m.Rows]
+	for i := range out.Start {
+		out.Start[i] = m.Start[i] - lo
+	}
+	if out.Col = m.Col[lo:hi:hi]; m.Val != nil {
+		out.Val = make([]T, hi-lo)
+		for p, v := range m.Val[lo:hi] {
 			out.Val[p] = T(v)
 		}
 	}

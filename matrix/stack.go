@@ -21,17 +21,15 @@ func (s *Stack) Add(block Matrix) error {
 	if len(s.blocks) > 0 && cols != s.cols {
 		return fmt.Errorf("cannot put rows of %d columns below rows of %d", cols, s.cols)
 	}
-	switch b := block.(type) {
-	case Dense[float32]:
-		block, s.bytes = b.Clone(), s.bytes+4*float64(rows*cols)
-	case Dense[float64]:
-		block, s.bytes, s.double = b.Clone(), s.bytes+8*float64(rows*cols), true
-	case Sparse[float32]:
-		block, s.bytes, s.sparse = appendRows(Sparse[float64]{Cols: cols}, b), s.bytes+12*float64(b.NonZeros()), true
-	case Sparse[float64]:
-		block, s.bytes, s.sparse = appendRows(Sparse[float64]{Cols: cols}, b), s.bytes+12*float64(b.NonZeros()), true
+	switch sparse, isSparse := block.(interface{ NonZeros() int }); {
+	case isSparse:
+		s.bytes, s.sparse = s.bytes+12*float64(sparse.NonZeros()), true
+	case IsSingle(block):
+		s.bytes += 4 * float64(rows*cols)
+	default:
+		s.bytes, s.double = s.bytes+8*float64(rows*cols), true
 	}
-	s.blocks, s.rows, s.cols = append(s.blocks, block), s.rows+rows, cols
+	s.blocks, s.rows, s.cols = append(s.blocks, Clone(block)), s.rows+rows, cols
 	return limit.Memory(2*s.bytes, fmt.Sprintf("holding the first %d rows of %d columns", s.rows, cols))
 }
 
@@ -50,11 +48,7 @@ func (s *Stack) Drain() []Matrix {
 func (s *Stack) Matrix() Matrix {
 	switch {
 	case s.sparse:
-		m := Sparse[float64]{Cols: s.cols}
-		for _, block := range s.Drain() {
-			m = appendRows(m, AsSparse(block))
-		}
-		return m
+		return joinSparse(s)
 	case s.double:
 		return joinDense[float64](s)
 	}
@@ -76,16 +70,16 @@ func joinDense[T Float](s *Stack) Dense[T] {
 	return m
 }
 
-func appendRows[T Float](m Sparse[float64], below Sparse[T]) Sparse[float64] {
-	if m.Start == nil {
-		m.Start = []int{0}
-	}
-	for i := range below.Rows {
-		for p := below.Start[i]; p < below.Start[i+1]; p++ {
-			m.Col, m.Val = append(m.Col, below.Col[p]), append(m.Val, float64(below.Value(p)))
+func joinSparse(s *Stack) Sparse[float64] {
+	m := Sparse[float64]{Rows: s.rows, Cols: s.cols, Start: []int{0}}
+	for _, block := range s.Drain() {
+		below := AsSparse(block)
+		for i := range below.Rows {
+			for p := below.Start[i]; p < below.Start[i+1]; p++ {
+				m.Col, m.Val = append(m.Col, below.Col[p]), append(m.Val, below.Value(p))
+			}
+			m.Start = append(m.Start, len(m.Col))
 		}
-		m.Start = append(m.Start, len(m.Col))
 	}
-	m.Rows += below.Rows
 	return m
 }

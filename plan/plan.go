@@ -10,10 +10,11 @@ import (
 
 // Goal gives an error or a size. With neither, the error is the method's default.
 type Goal struct {
+	// Eps is the error, in the sense that each function gives it.
 	Eps float64
 	// Size is in the Unit of the plan.
 	Size int64
-	// Confidence is 0.99 if it is 0.
+	// Confidence is the probability that the error is within Eps. Zero means 0.99.
 	Confidence float64
 }
 

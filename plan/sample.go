@@ -1,8 +1,6 @@
 package plan
 
-import (
-	"math"
-)
+import "math"
 
 // Sample plans a random sample whose mean, of values between 0 and 1, is to be within ± Eps of the
 // population's: a poll, say. It gives three plans, each from a stronger inequality than the last.

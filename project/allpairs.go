@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/circa/circa/hashing"
 	"github.com/circa/circa/internal/kernel"
 	"github.com/circa/circa/internal/parallel"
 	"github.com/circa/circa/matrix"
@@ -23,7 +24,7 @@ const (
 type cloud struct {
 	rows matrix.Matrix
 	// Dense rows are taken about a centre, and sparse ones are also held by columns.
-	centre  []float64
+	center  []float64
 	columns matrix.Sparse[float64]
 	squares []float64
 }
@@ -40,10 +41,10 @@ func newCloud(rows matrix.Matrix) *cloud {
 		}
 		return c
 	}
-	c.centre = medianRow(rows, n/medianRows+1).Data
+	c.center = medianRow(rows, n/medianRows+1).Data
 	row := make([]float64, cols)
 	for i := range n {
-		loadRow(row, rows, i, c.centre)
+		loadRow(row, rows, i, c.center)
 		c.squares[i] = kernel.Dot(row, row)
 	}
 	return c
@@ -55,7 +56,7 @@ func firstCopies(rows matrix.Matrix) []int {
 	n, cols := rows.Dims()
 	keys, weights := matrix.NewDense[float64](n, 1), matrix.NewDense[float64](cols, 1)
 	for j := range cols {
-		weights.Data[j] = float64(mix(uint64(j+1))) / (1 << 64)
+		weights.Data[j] = float64(hashing.Mix(uint64(j+1))) / (1 << 64)
 	}
 	multiply(keys, rows, nil, weights)
 	copies, seen := make([]int, n), map[float64]int{}
@@ -73,9 +74,9 @@ func firstCopies(rows matrix.Matrix) []int {
 func (c *cloud) products(dst matrix.Dense[float64], top, left int) {
 	switch rows := c.rows.(type) {
 	case matrix.Dense[float32]:
-		denseProducts(dst, rows, c.centre, top, left)
+		denseProducts(dst, rows, c.center, top, left)
 	case matrix.Dense[float64]:
-		denseProducts(dst, rows, c.centre, top, left)
+		denseProducts(dst, rows, c.center, top, left)
 	case matrix.Sparse[float64]:
 		for i := range dst.Rows {
 			out := dst.Row(i)
@@ -92,9 +93,9 @@ func (c *cloud) products(dst matrix.Dense[float64], top, left int) {
 	}
 }
 
-func denseProducts[T matrix.Float](dst matrix.Dense[float64], rows matrix.Dense[T], centre []float64, top, left int) {
+func denseProducts[T matrix.Float](dst matrix.Dense[float64], rows matrix.Dense[T], center []float64, top, left int) {
 	a, b := rows.Slice(top, top+dst.Rows, 0, rows.Cols), rows.Slice(left, left+dst.Cols, 0, rows.Cols)
-	matrix.GemmSerial(1, a.Less(centre), b.Less(centre).T(), 0, dst)
+	matrix.GemmSerial(1, a.Less(center), b.Less(center).T(), 0, dst)
 }
 
 // squaredDistance reports false if the inner product cannot be trusted to give it.

@@ -1,6 +1,9 @@
 // Package project maps points to fewer dimensions at random, keeping the distances between them
 // (Johnson–Lindenstrauss). The map depends on the seed and not on the data, so it takes one pass.
 //
+// [Project] takes a matrix, and a [Stream] takes blocks of rows. Each gives a [Result], whose [Model] maps
+// new rows. [Measure] audits any map, and [Tradeoff] sets a random one beside the best-fit subspace.
+//
 // # Guarantee
 //
 // A pair's distortion is |ratio − 1|, where ratio is its distance after the map over its distance before.

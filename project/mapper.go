@@ -8,6 +8,7 @@ import (
 	"github.com/circa/circa/internal/limit"
 	"github.com/circa/circa/internal/parallel"
 	"github.com/circa/circa/matrix"
+	"github.com/circa/circa/progress"
 )
 
 // mapper applies a map in one precision. It builds each form of the map when that is first needed.
@@ -45,7 +46,7 @@ func (m *mapper[T]) apply(ctx context.Context, rows matrix.Matrix, reference []f
 		case m.method == Hadamard:
 			m.hadamard.apply(out, in, reference)
 		case byColumns:
-			addColumns(out, asSparse(in), m.columns)
+			addColumns(out, matrix.AsSparse(in), m.columns)
 		default:
 			multiply(out, in, reference, m.table)
 		}
@@ -151,7 +152,7 @@ func multiply[T matrix.Float](points matrix.Dense[T], rows matrix.Matrix, refere
 		matrix.Gemm(1, rows.Less(reference), table.AsIs(), 0, points)
 	default:
 		if reference == nil {
-			matrix.MulSparse(points, asSparse(rows), table)
+			matrix.MulSparse(points, matrix.AsSparse(rows), table)
 			return
 		}
 		const together = 64
@@ -160,4 +161,20 @@ func multiply[T matrix.Float](points matrix.Dense[T], rows matrix.Matrix, refere
 			multiply(points.Slice(top, bottom, 0, points.Cols), matrix.AsDense(rows.RowRange(top, bottom)), reference, table)
 		}
 	}
+}
+
+// inSteps cuts n rows, each of the given cost, into runs of a few hundredths of a second.
+// It reports progress if there are several.
+func inSteps(ctx context.Context, stage string, n, rowCost int, step func(top, bottom int)) error {
+	const stepCost, leastRows = 1 << 31, 256
+	length := max(stepCost/max(rowCost, 1), leastRows)
+	for top := 0; top < n; top += length {
+		if n > length {
+			if err := progress.Report(ctx, stage, int64(top), int64(n)); err != nil {
+				return err
+			}
+		}
+		step(top, min(top+length, n))
+	}
+	return ctx.Err()
 }

@@ -5,21 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
-	"github.com/circa/circa/internal/envelope"
 	"github.com/circa/circa/internal/limit"
 	"github.com/circa/circa/matrix"
-	"github.com/circa/circa/progress"
 )
 
-// ModelKind is what a saved Model calls itself.
-const ModelKind = "projection"
-
-const (
-	modelVersion = 1
-	mostCols     = math.MaxInt32
-)
+const mostCols = math.MaxInt32
 
 // Model is one random map. It is safe for concurrent use, and small when saved, since the seed stands for the map.
 type Model struct {
@@ -107,68 +98,4 @@ func checkLayout(rows matrix.Matrix, want int) error {
 		return dense.ValidateShape()
 	}
 	return rows.Validate()
-}
-
-// inSteps cuts n rows, each of the given cost, into runs of a few hundredths of a second.
-// It reports progress if there are several.
-func inSteps(ctx context.Context, stage string, n, rowCost int, step func(top, bottom int)) error {
-	const stepCost, leastRows = 1 << 31, 256
-	length := max(stepCost/max(rowCost, 1), leastRows)
-	for top := 0; top < n; top += length {
-		if n > length {
-			if err := progress.Report(ctx, stage, int64(top), int64(n)); err != nil {
-				return err
-			}
-		}
-		step(top, min(top+length, n))
-	}
-	return ctx.Err()
-}
-
-// MarshalBinary saves the model.
-func (m *Model) MarshalBinary() ([]byte, error) {
-	if m.mapper == nil {
-		return nil, errEmptyModel
-	}
-	if len(m.Names) != 0 && len(m.Names) != m.cols {
-		return nil, fmt.Errorf("the model has %d names for %d columns", len(m.Names), m.cols)
-	}
-	w := envelope.NewWriter(ModelKind, modelVersion)
-	w.Text(string(m.method))
-	envelope.Put(w, m.seed)
-	envelope.Put(w, uint32(m.cols))
-	envelope.Put(w, uint32(m.dims))
-	envelope.Put(w, m.single)
-	envelope.PutSlice(w, m.reference)
-	w.Texts(m.Names)
-	return w.Seal(), nil
-}
-
-// UnmarshalBinary loads what MarshalBinary saved.
-func (m *Model) UnmarshalBinary(data []byte) error {
-	r, err := envelope.Open(data, ModelKind, modelVersion)
-	if err != nil {
-		return err
-	}
-	loaded := newModel(spec{
-		method: Method(r.Text()),
-		seed:   envelope.Get[uint64](r),
-		cols:   int(envelope.Get[uint32](r)),
-		dims:   int(envelope.Get[uint32](r)),
-		single: envelope.Get[bool](r),
-	})
-	if reference := envelope.GetSlice[float64](r); len(reference) > 0 {
-		loaded.reference = reference
-	}
-	loaded.Names = r.Texts()
-	r.Check(loaded.method.isMap(), "its method is unknown")
-	r.Check(loaded.dims >= 1 && loaded.dims < loaded.cols && loaded.cols <= mostCols, "its dimensions are impossible")
-	r.Check(loaded.Names == nil || len(loaded.Names) == loaded.cols, "its names do not match its columns")
-	r.Check(loaded.reference == nil || len(loaded.reference) == loaded.cols, "its reference row does not match its columns")
-	r.Check(!slices.ContainsFunc(loaded.reference, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }), "its reference row is not finite")
-	if err := r.Close(); err != nil {
-		return err
-	}
-	*m = *loaded
-	return nil
 }

@@ -11,6 +11,7 @@ import (
 // Method is a kind of map.
 type Method string
 
+// The methods.
 const (
 	// Auto is, for a given Eps, Orthogonal, or Gaussian where that would save few dimensions at great cost.
 	// For a given K it is the fastest map that suits the input.
@@ -36,6 +37,7 @@ func (m Method) isMap() bool { return m.Guaranteed() || m == Hadamard || m == Sp
 // uses Double, lest rounding break a close pair, and any other follows its input.
 type Precision string
 
+// The precisions.
 const (
 	// Single is float32.
 	Single Precision = "single"
@@ -54,11 +56,13 @@ type Options struct {
 	K int
 	// Points, if not 0, makes Eps hold for up to that many rows, counting those to be mapped later.
 	Points int
-	// Confidence is 0.99 if it is 0.
+	// Confidence is the probability that an interval holds. Zero means 0.99.
 	Confidence float64
-	Seed       uint64
-	Method     Method
-	Precision  Precision
+	// Seed picks the map, and any sample of pairs. Zero means 9001.
+	Seed uint64
+	// Method is Auto if it is empty.
+	Method    Method
+	Precision Precision
 	// Audit spends up to some seconds on measuring the distortion, in place of a spot check.
 	Audit bool
 }
@@ -133,7 +137,7 @@ func (o Options) choose(in Input) (method Method, k int, err error) {
 		return method, k, nil
 	case o.K > 0:
 		return fastest(in, k), k, nil
-	case worthOrthogonalising(in.Cols, k):
+	case worthOrthogonalizing(in.Cols, k):
 		return Orthogonal, k, nil
 	}
 	o.Method = Gaussian
@@ -152,8 +156,8 @@ func fastest(in Input, k int) Method {
 	return Hadamard
 }
 
-// worthOrthogonalising is false when that would take many seconds or gigabytes, to save few dimensions.
-func worthOrthogonalising(cols, k int) bool {
+// worthOrthogonalizing is false when that would take many seconds or gigabytes, to save few dimensions.
+func worthOrthogonalizing(cols, k int) bool {
 	const mostWork, mostCells, smallSaving = 5e10, 1 << 27, 16
 	cells := float64(cols) * float64(k)
 	return cols < smallSaving*k || (cells*float64(k) <= mostWork && cells <= mostCells)

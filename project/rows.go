@@ -16,40 +16,6 @@ func stored(m matrix.Matrix) int {
 	return rows * cols
 }
 
-// clone copies a matrix, or only the part that a view shows.
-func clone(m matrix.Matrix) matrix.Matrix {
-	switch m := m.(type) {
-	case matrix.Dense[float32]:
-		return m.Clone()
-	case matrix.Dense[float64]:
-		return m.Clone()
-	}
-	return asSparse(m)
-}
-
-// asSparse returns a float64 copy of the rows that a sparse view shows.
-func asSparse(m matrix.Matrix) matrix.Sparse[float64] {
-	if single, ok := m.(matrix.Sparse[float32]); ok {
-		return copyRows(single)
-	}
-	return copyRows(matrix.AsSparse(m))
-}
-
-func copyRows[T matrix.Float](m matrix.Sparse[T]) matrix.Sparse[float64] {
-	first, count := m.Start[0], m.NonZeros()
-	out := matrix.Sparse[float64]{
-		Rows: m.Rows, Cols: m.Cols,
-		Start: make([]int, m.Rows+1), Col: slices.Clone(m.Col[first : first+count]), Val: make([]float64, count),
-	}
-	for i := range out.Start {
-		out.Start[i] = m.Start[i] - first
-	}
-	for p := range out.Val {
-		out.Val[p] = float64(m.Value(first + p))
-	}
-	return out
-}
-
 // distance returns that between row i of a and row j of b, from float64 differences.
 // It is 0 only if the rows are equal.
 func distance(a matrix.Matrix, i int, b matrix.Matrix, j int) float64 {
@@ -80,7 +46,7 @@ func squaredDistance(a matrix.Matrix, i int, b matrix.Matrix, j int, scale float
 			return sparseSquares(a, i, b, j, scale)
 		}
 	}
-	return sparseSquares(asSparse(a.RowRange(i, i+1)), 0, asSparse(b.RowRange(j, j+1)), 0, scale)
+	return sparseSquares(matrix.AsSparse(a.RowRange(i, i+1)), 0, matrix.AsSparse(b.RowRange(j, j+1)), 0, scale)
 }
 
 // denseSquares keeps two sums, so that neither waits on the other.
@@ -130,10 +96,10 @@ func referenceRow(first matrix.Matrix, single bool) []float64 {
 	}
 	n, _ := first.Dims()
 	rows := matrix.AsDense(first.RowRange(0, min(n, medianRows)))
-	centre := medianRow(rows, 1)
+	center := medianRow(rows, 1)
 	var spreads []float64
 	for i := range rows.Rows {
-		if d := distance(rows, i, centre, 0); d > 0 {
+		if d := distance(rows, i, center, 0); d > 0 {
 			spreads = append(spreads, d)
 		}
 	}
@@ -141,8 +107,8 @@ func referenceRow(first matrix.Matrix, single bool) []float64 {
 	if single {
 		far = farInSingle
 	}
-	if len(spreads) > 0 && norm(centre, 0) > far*median(spreads) {
-		return centre.Data
+	if len(spreads) > 0 && norm(center, 0) > far*median(spreads) {
+		return center.Data
 	}
 	return nil
 }
@@ -157,14 +123,14 @@ func medianRow(m matrix.Matrix, step int) matrix.Dense[float64] {
 	for i := 0; i < n; i += step {
 		chosen = append(chosen, matrix.AsDense(m.RowRange(i, i+1)).Row(0))
 	}
-	centre, values := matrix.NewDense[float64](1, cols), make([]float64, len(chosen))
+	center, values := matrix.NewDense[float64](1, cols), make([]float64, len(chosen))
 	for j := range cols {
 		for i, row := range chosen {
 			values[i] = row[j]
 		}
-		centre.Data[j] = median(values)
+		center.Data[j] = median(values)
 	}
-	return centre
+	return center
 }
 
 // median sorts x.

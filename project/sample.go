@@ -50,7 +50,7 @@ func (s *sample) add(before, after matrix.Matrix, top int) {
 			continue
 		}
 		if copies[i] == nil {
-			copies[i] = &located{number: top + i, before: clone(before.RowRange(i, i+1)), after: clone(after.RowRange(i, i+1))}
+			copies[i] = &located{number: top + i, before: matrix.Clone(before.RowRange(i, i+1)), after: matrix.Clone(after.RowRange(i, i+1))}
 		}
 		end.held = copies[i]
 	}

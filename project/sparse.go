@@ -3,6 +3,7 @@ package project
 import (
 	"math"
 
+	"github.com/circa/circa/hashing"
 	"github.com/circa/circa/internal/rng"
 	"github.com/circa/circa/matrix"
 )
@@ -29,19 +30,12 @@ func newSparseMap[T matrix.Float](s spec) *sparseMap[T] {
 
 func (m *sparseMap[T]) add(point []T, j int, weight T) {
 	const step = 0x9e3779b97f4a7c15
-	state, start := mix(m.key+uint64(j)*step), uint64(0)
+	state, start := hashing.Mix(m.key+uint64(j)*step), uint64(0)
 	values := [2]T{weight * m.signs[0], weight * m.signs[1]}
 	for _, end := range m.edges[1:] {
 		state += step
-		bits := mix(state)
+		bits := hashing.Mix(state)
 		point[start+(bits>>32)*(end-start)>>32] += values[bits&1]
 		start = end
 	}
-}
-
-// mix is the output function of SplitMix64, which gives any column's stream without a table.
-func mix(z uint64) uint64 {
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
 }

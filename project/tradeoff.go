@@ -21,9 +21,10 @@ type TradeoffOptions struct {
 	K int
 	// Method is the random map.
 	Method Method
-	// Confidence is 0.99 if it is 0.
+	// Confidence is the probability that an interval holds. Zero means 0.99.
 	Confidence float64
-	Seed       uint64
+	// Seed picks the map, and any sample of pairs. Zero means 9001.
+	Seed uint64
 }
 
 // Reduction is how one method did.

@@ -13,8 +13,7 @@ import (
 	"github.com/circa/circa/internal/sketch"
 )
 
-// MaxGroups is the most groups that a summary holds.
-const MaxGroups = 1 << 26
+const maxGroups = 1 << 26
 
 // A small group takes about groupBytes of memory, from its first key to its line in the answer,
 // and savedGroupBytes of a file, beside its name.
@@ -66,8 +65,8 @@ func (g *groups[S]) get(name []byte) (none S, err error) {
 		return s, nil
 	}
 	count := len(g.members)
-	if count == MaxGroups {
-		return none, fmt.Errorf("there are more groups than the limit of %d", MaxGroups)
+	if count == maxGroups {
+		return none, fmt.Errorf("there are more groups than the limit of %d", maxGroups)
 	}
 	// Checked a few times for each doubling, a little ahead of the need.
 	if count > 0 && bits.Len(uint(count))-bits.TrailingZeros(uint(count)) <= 3 {

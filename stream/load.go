@@ -55,11 +55,6 @@ func (r *reading) loadOne(ctx context.Context, in Input) error {
 	return nil
 }
 
-// LooksSaved reports whether a file that starts with these 8 bytes may be a .circa or a Theta file.
-func LooksSaved(head []byte) bool {
-	return string(head) == envelope.Magic || (len(head) == 8 && head[1] <= 4 && head[2] == 3)
-}
-
 func (r *reading) mergeSaved(name string, data []byte, class inputClass) (err error) {
 	var (
 		saved *Summary

@@ -2,31 +2,12 @@ package stream
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
-	"github.com/circa/circa/distinct"
 	"github.com/circa/circa/format/keys"
 	"github.com/circa/circa/format/table"
-	"github.com/circa/circa/frequency"
 )
-
-// Input is a file, or standard input if Name is "-", unless Reader is set. The name's extension
-// gives the format; .circa, .theta and .sk are saved summaries.
-type Input struct {
-	Name   string
-	Reader io.Reader
-}
-
-// Files returns the inputs with these paths.
-func Files(paths ...string) []Input {
-	inputs := make([]Input, len(paths))
-	for i, path := range paths {
-		inputs[i].Name = path
-	}
-	return inputs
-}
 
 // Command is the question that a summary answers.
 type Command string
@@ -38,8 +19,10 @@ const (
 	CommandCount    Command = "count"
 	CommandMoments  Command = "moments"
 	CommandProfile  Command = "profile"
-	commandCompare  Command = "compare"
 )
+
+// commandCompare makes summaries that are never saved.
+const commandCompare Command = "compare"
 
 // Method is how a summary is kept.
 type Method string
@@ -76,9 +59,9 @@ const (
 	DefaultGroupEps = 0.025
 	DefaultTopK     = 10
 	DefaultProfileK = 3
-	// MaxK is the longest list of keys.
-	MaxK = 1_000_000
 )
+
+const maxK = 1_000_000
 
 // Options configures a command. The zero value works. What is left zero is taken from the saved
 // summaries among the inputs, if there are any, and what is set must agree with them.
@@ -86,16 +69,20 @@ type Options struct {
 	// Selection picks the key, and any group and weight.
 	keys.Selection
 	// Table holds the format and what else is known of the inputs, as in keys.Options.
-	Table   table.Options
+	Table table.Options
+	// KeyType is keys.Text if it is empty.
 	KeyType keys.Type
 
+	// Method is one of the command's Methods.
 	Method Method
 	// Eps is the error: relative for distinct and moments, and a share of the total for top and count.
-	Eps        float64
+	Eps float64
+	// Confidence is the probability that an interval holds. Zero means 0.99.
 	Confidence float64
-	Seed       uint64
+	// Seed picks the hash functions; only summaries with one seed can be combined. Zero means 9001.
+	Seed uint64
 
-	// K is the number of keys that Top lists, or that Profile lists for each column.
+	// K is the number of keys that Top lists, or that Profile lists for each column: up to a million.
 	K int
 	// Queries are the keys that Count looks up.
 	Queries []string
@@ -110,15 +97,6 @@ type Options struct {
 	Every   time.Duration
 }
 
-// Tracer receives the random choices of one copy of a reference method, and then its steps.
-// All three functions must be set.
-type Tracer struct {
-	// Start gets the summary's parameters and the formula of each hash function.
-	Start     func(p Parameters, hashes []string)
-	Distinct  func(distinct.Step)
-	Frequency func(frequency.Step)
-}
-
 // OptionError is a fault in the options, as opposed to the data.
 type OptionError struct{ error }
 
@@ -129,8 +107,8 @@ func optionErrorf(format string, args ...any) error { return OptionError{fmt.Err
 // check finds the faults that need no input to be seen.
 func (o Options) check(command Command) error {
 	switch {
-	case o.K < 0 || o.K > MaxK:
-		return optionErrorf("k is %d; it must be from 1 to %d", o.K, MaxK)
+	case o.K < 0 || o.K > maxK:
+		return optionErrorf("k is %d; it must be from 1 to %d", o.K, maxK)
 	case o.Running != nil && o.Every <= 0:
 		return optionErrorf("the time between running answers must be positive")
 	}

@@ -3,41 +3,13 @@ package stream
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/circa/circa/format/keys"
-	"github.com/circa/circa/format/source"
 )
-
-// inputClass orders the inputs: a .circa file has parameters for the others to inherit.
-type inputClass int
-
-const (
-	circaFile inputClass = iota
-	thetaFile
-	rawData
-)
-
-func (in Input) class() inputClass {
-	switch source.Ext(in.Name) {
-	case "circa":
-		return circaFile
-	case "theta", "sk":
-		return thetaFile
-	}
-	return rawData
-}
-
-func (in Input) open(ctx context.Context) (*source.Source, error) {
-	if in.Reader != nil {
-		return source.New(ctx, in.Name, in.Reader)
-	}
-	return source.Open(ctx, in.Name)
-}
 
 // reading is one pass over the inputs.
 type reading struct {
@@ -186,42 +158,11 @@ func (r *reading) answer() (Result, error) {
 	return result, err
 }
 
-// run is every command but Compare.
-func run(ctx context.Context, command Command, inputs []Input, options Options) (Result, error) {
-	if err := options.check(command); err != nil {
-		return Result{}, err
-	}
-	r := &reading{command: command, options: options}
-	raw, err := r.load(ctx, inputs)
-	switch {
-	case err != nil:
-		return Result{}, err
-	case r.summary == nil && command == "":
-		return Result{}, optionErrorf("there is no summary to merge")
-	case r.summary == nil || len(raw) > 0:
-		if err := r.prepare(); err != nil {
-			return Result{}, err
-		}
-	}
-	if err := r.beforeScan(); err != nil {
-		return Result{}, err
-	}
-	err = r.scanAll(ctx, raw)
-	// The interrupt may also have ended the program that feeds the pipe, and so the input.
-	partial := r.piped && errors.Is(ctx.Err(), context.Canceled)
-	if err != nil && !partial {
-		return Result{}, err
-	}
-	result, err := r.answer()
-	result.Partial = partial
-	return result, err
-}
-
 // beforeScan finds the faults that would otherwise show only after all the data was read.
 func (r *reading) beforeScan() error {
 	p := r.summary.parameters
 	if r.options.DataSketches && !p.isPlainTheta() {
-		return OptionError{ErrNotTheta}
+		return OptionError{errNotTheta}
 	}
 	if len(r.options.Queries) > 0 && p.Command != CommandCount {
 		return optionErrorf("a summary for %s cannot look up keys; one for count can", p.Command)

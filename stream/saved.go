@@ -89,35 +89,13 @@ func (s *Summary) readParts(r *envelope.Reader) error {
 	return r.Close()
 }
 
-func (a origin) put(w *envelope.Writer) {
-	w.Texts(a.Columns)
-	w.Texts(a.By)
-	envelope.Put(w, uint64(len(a.Fields)))
-	for _, field := range a.Fields {
-		envelope.Put(w, int64(field))
-	}
-	w.Text(a.Weight)
-	envelope.Put(w, a.Signed)
-	envelope.Put(w, a.log)
-	envelope.Put(w, a.mixed)
-}
+var errNotTheta = errors.New("a Theta file holds only a plain distinct count: no groups, deletions or other method; save to .circa")
 
-func getOrigin(r *envelope.Reader) (a origin) {
-	a.Columns, a.By = r.Texts(), r.Texts()
-	for _, field := range envelope.GetSlice[int64](r) {
-		a.Fields = append(a.Fields, int(field))
-	}
-	a.Weight, a.Signed, a.log, a.mixed = r.Text(), envelope.Get[bool](r), envelope.Get[bool](r), envelope.Get[bool](r)
-	return a
-}
-
-// ErrNotTheta is the error for a summary that a DataSketches file cannot hold.
-var ErrNotTheta = errors.New("a Theta file holds only a plain distinct count: no groups, deletions or other method; save to .circa")
-
-// MarshalDataSketches returns the summary as Apache DataSketches' compact Theta.
+// MarshalDataSketches returns the summary as Apache DataSketches' compact Theta, which holds only
+// a distinct count by the method Theta, without groups.
 func (s *Summary) MarshalDataSketches() ([]byte, error) {
 	if !s.parameters.isPlainTheta() {
-		return nil, ErrNotTheta
+		return nil, errNotTheta
 	}
 	return find[*distinct.Theta](s).MarshalDataSketches(), nil
 }

@@ -1,6 +1,9 @@
 package stream
 
-import "context"
+import (
+	"context"
+	"errors"
+)
 
 // Distinct counts the different keys: in all, or in each group if Options.By is set. With weights
 // it counts the keys whose net count is not zero.
@@ -33,4 +36,35 @@ func Profile(ctx context.Context, inputs []Input, options Options) (Result, erro
 // Merge combines saved summaries, whatever their names, and answers the command that made them.
 func Merge(ctx context.Context, summaries []Input, options Options) (Result, error) {
 	return run(ctx, "", summaries, options)
+}
+
+// run is every command but Compare.
+func run(ctx context.Context, command Command, inputs []Input, options Options) (Result, error) {
+	if err := options.check(command); err != nil {
+		return Result{}, err
+	}
+	r := &reading{command: command, options: options}
+	raw, err := r.load(ctx, inputs)
+	switch {
+	case err != nil:
+		return Result{}, err
+	case r.summary == nil && command == "":
+		return Result{}, optionErrorf("there is no summary to merge")
+	case r.summary == nil || len(raw) > 0:
+		if err := r.prepare(); err != nil {
+			return Result{}, err
+		}
+	}
+	if err := r.beforeScan(); err != nil {
+		return Result{}, err
+	}
+	err = r.scanAll(ctx, raw)
+	// The interrupt may also have ended the program that feeds the pipe, and so the input.
+	partial := r.piped && errors.Is(ctx.Err(), context.Canceled)
+	if err != nil && !partial {
+		return Result{}, err
+	}
+	result, err := r.answer()
+	result.Partial = partial
+	return result, err
 }

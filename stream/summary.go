@@ -1,15 +1,9 @@
 package stream
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"math"
-	"slices"
 
-	"github.com/circa/circa/distinct"
 	"github.com/circa/circa/format/keys"
-	"github.com/circa/circa/frequency"
 	"github.com/circa/circa/internal/sketch"
 )
 
@@ -31,7 +25,8 @@ func (t *Tally) add(more Tally) error {
 }
 
 // Summary is all that a command keeps of its input. It can be saved, merged with others, and given
-// as an input in place of its data. The zero value is ready only for UnmarshalBinary.
+// as an input in place of its data. The zero value is ready only for UnmarshalBinary. It is not safe
+// for concurrent use.
 type Summary struct {
 	parameters Parameters
 	tally      Tally
@@ -77,78 +72,4 @@ func (s *Summary) Merge(other *Summary) error {
 	}
 	s.parameters.Eps = max(s.parameters.Eps, other.parameters.Eps)
 	return s.tally.add(other.tally)
-}
-
-// origin is how the keys were picked from their rows, so that more data can be read the same way.
-type origin struct {
-	keys.Selection
-	// log says that the format was that of a web server, which no extension reveals.
-	log bool
-	// mixed says that summaries with different origins were merged.
-	mixed bool
-}
-
-func (a origin) equal(b origin) bool {
-	return slices.Equal(a.Columns, b.Columns) && slices.Equal(a.Fields, b.Fields) && slices.Equal(a.By, b.By) &&
-		a.Weight == b.Weight && a.Signed == b.Signed && a.log == b.log && a.mixed == b.mixed
-}
-
-// complete fills in what the options leave unsaid. The format lines asks for whole lines.
-func (a origin) complete(o Options) (Options, error) {
-	keyGiven := len(o.Columns)+len(o.Fields) > 0 || o.Table.Format == keys.Lines
-	if a.mixed && !keyGiven && o.Table.Format == "" {
-		return o, errors.New("the saved summaries took their keys in different ways; give the columns, fields or format of the new data")
-	}
-	if !keyGiven {
-		o.Columns, o.Fields = a.Columns, a.Fields
-	}
-	if a.log && len(o.Fields) == 0 {
-		o.Table.Format = cmp.Or(o.Table.Format, keys.Combined)
-	}
-	if len(o.By) == 0 {
-		o.By = a.By
-	}
-	if !o.Weighted() {
-		o.Weight, o.Signed = a.Weight, a.Signed
-	}
-	return o, nil
-}
-
-// startTrace sends the random choices to the tracer, and has the steps follow.
-func (s *Summary) startTrace(t *Tracer) error {
-	var hashes []string
-	switch p := s.parameters; {
-	case p.Method == BJKST:
-		b := find[*distinct.BJKST](s)
-		b.SetTrace(t.Distinct)
-		hashes = []string{b.Hashes()[0].String()}
-	case p.Method == AMS && p.Command == CommandDistinct:
-		a := find[*distinct.AMS](s)
-		a.SetTrace(t.Distinct)
-		hashes = []string{a.Hashes()[0].String()}
-	case p.Method == CountMin:
-		for _, hash := range traceFrequency[*frequency.CountMin](s, t).Hashes() {
-			hashes = append(hashes, hash.String())
-		}
-	case p.Method == AMS:
-		hashes = []string{traceFrequency[*frequency.SecondMoment](s, t).Hashes()[0].String()}
-	default:
-		return OptionError{fmt.Errorf("the method %s has no trace; the reference methods %s, %s and %s have", p.Method, AMS, BJKST, CountMin)}
-	}
-	t.Start(s.parameters, hashes)
-	return nil
-}
-
-type traceable[S any] interface {
-	mergeable[S]
-	Add([]byte, int64) error
-	SetTrace(func(frequency.Step))
-}
-
-// traceFrequency has the sketch, which is the summary's last part, take its keys one at a time.
-func traceFrequency[S traceable[S]](s *Summary, t *Tracer) S {
-	f := s.parts[len(s.parts)-1].(*fed[S])
-	f.sketch.SetTrace(t.Frequency)
-	f.feed = feedEach
-	return f.sketch
 }

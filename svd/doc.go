@@ -1,6 +1,9 @@
 // Package svd finds the subspace of few dimensions that best fits the rows of a matrix: the
 // truncated singular value decomposition and, for centred rows, principal component analysis.
 //
+// [Decompose] takes a matrix, [DecomposeSource] takes blocks of rows, and a [Summary] of some rows merges with
+// others. Each gives a [Result], whose [Model] maps new rows into the subspace.
+//
 // # Guarantee
 //
 // Every singular value comes with an interval, by default at most 1e-5 of the value wide. One that

@@ -2,10 +2,8 @@ package svd
 
 import (
 	"context"
-	"math"
 	"slices"
 
-	"github.com/circa/circa/bound"
 	"github.com/circa/circa/eigen"
 	"github.com/circa/circa/internal/dense"
 	"github.com/circa/circa/matrix"
@@ -15,15 +13,17 @@ import (
 // A value gets a wider interval than Refine would give if it is below about 1e-3 of the centred
 // norm of the columns that its vector draws on, as where columns are nearly dependent.
 func (s *Summary) Decompose(ctx context.Context, options Options) (Result, error) {
-	return s.Refine(ctx, Source{Once: true}, options)
+	return s.Refine(ctx, Source{}, options)
 }
 
 // Refine is Decompose for a summary of exactly the rows of source, which it reads again if a value needs that.
+// With the zero Source it is Decompose.
 func (s *Summary) Refine(ctx context.Context, source Source, options Options) (Result, error) {
 	options, err := options.fit(s.Dims())
 	if err != nil {
 		return Result{}, err
 	}
+	source.Once = source.Once || source.Each == nil
 	return s.decompose(ctx, options, source)
 }
 
@@ -78,45 +78,6 @@ func (s *Summary) gram(options Options) (frame, block, error) {
 	return f, gram, nil
 }
 
-// spectrum is singular values, descending, with their vectors on the matrix's short side in columns.
-type spectrum struct {
-	values  []bound.Estimate
-	vectors block
-}
-
-// resolved counts the leading values whose intervals are as narrow as asked.
-func (s spectrum) resolved(eps float64) int {
-	for i, e := range s.values {
-		if e.Width() > eps*e.Value {
-			return i
-		}
-	}
-	return len(s.values)
-}
-
-// roots turns eigenpairs of a Gram matrix into singular values.
-func roots(pairs eigen.Result) spectrum {
-	s := spectrum{vectors: pairs.Vectors}
-	for _, e := range pairs.Values {
-		s.values = append(s.values, bound.Derive(root(e.Value), root(e.Low)*(1-2*unit), root(e.High)*(1+2*unit), e))
-	}
-	return s
-}
-
-func root(x float64) float64 { return math.Sqrt(max(x, 0)) }
-
-// countFor returns how many of the descending squares it takes to hold a share of total, or 0 if all fall short.
-// Rounding must not decide, so that a share of 1 asks for the rank.
-func countFor(squares []float64, share, total float64) int {
-	sum := 0.0
-	for i, square := range squares {
-		if sum += square; sum >= (share-1e-12)*total {
-			return i + 1
-		}
-	}
-	return 0
-}
-
 // outrightSide is the size up to which decomposing a whole Gram matrix beats iterating on it.
 const outrightSide = 1500
 
@@ -147,9 +108,4 @@ func solveGram(ctx context.Context, gram block, uncertainty, total float64, opti
 		return spectrum{}, err
 	}
 	return roots(eigen.Result{Values: values[:k], Vectors: vectors.Slice(0, side, 0, k).Clone()}), nil
-}
-
-// narrowed returns the part that a new interval, derived from another estimate, shares with an old one.
-func narrowed(old bound.Estimate, value, low, high float64, from bound.Estimate) bound.Estimate {
-	return bound.Derive(value, min(max(low, old.Low), high), max(min(high, old.High), low), old, from)
 }

@@ -24,7 +24,7 @@ type Options struct {
 	Standardize bool
 	// Eps is the width wanted of an interval, relative to its value.
 	Eps float64
-	// Seed selects the solver's random start.
+	// Seed selects the solver's random start. Zero means 9001.
 	Seed uint64
 }
 

@@ -15,6 +15,7 @@ import (
 type PowerOptions struct {
 	// Options.Eps is here the error of a squared singular value, and zero means eigen.DefaultPowerEps.
 	Options
+	// Confidence is the probability that an interval holds. Zero means 0.99.
 	Confidence float64
 	// Steps, if not zero, replaces the number of steps that Eps needs.
 	Steps int

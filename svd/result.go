@@ -10,6 +10,32 @@ import (
 	"github.com/circa/circa/internal/tall"
 )
 
+// Result is a truncated decomposition.
+type Result struct {
+	Rows, Cols int
+	// Values are the singular values, descending.
+	Values []bound.Estimate
+	// Shares has each value's square over the sum of all squares: after centring, its share of the variance.
+	Shares []float64
+	// Energy is the sum of the shares, or 1 for a matrix of zeros.
+	Energy float64
+	// Model holds the right singular vectors, and maps rows to their scores.
+	Model *Model
+	Route Route
+	// Notices list what was left as it is, or could not be resolved.
+	Notices []string
+}
+
+// Route names the way in which a result was found.
+type Route string
+
+// The routes.
+const (
+	RouteGram    Route = "gram"
+	RouteLanczos Route = "lanczos"
+	RoutePower   Route = "power"
+)
+
 // result takes right singular vectors, and the energy that each captures.
 func (f frame) result(found spectrum, captured []float64, route Route) Result {
 	r := Result{Rows: f.rows, Cols: f.cols, Route: route, Energy: 1, Shares: make([]float64, len(captured))}

@@ -10,17 +10,6 @@ import (
 	"github.com/circa/circa/format/table"
 )
 
-// Type says how a key is hashed.
-type Type string
-
-const (
-	// Text keys are their bytes.
-	Text Type = "text"
-	// Int keys are decimal 64-bit integers, hashed as 8 little-endian bytes, as DataSketches and
-	// Spark hash integer columns. 7 and 007 are then one key.
-	Int Type = "int"
-)
-
 // Selection says which parts of a row matter. The zero value takes each whole line or row as a key.
 type Selection struct {
 	// Columns name the parts of the key: by name or position from 1, or in JSON by dotted path.

@@ -26,13 +26,13 @@ const (
 
 // The limits of Options.
 const (
-	MaxTrials = 1_000_000
-	MinEps    = 0.005
-	MaxEps    = 0.3
+	maxTrials = 1_000_000
+	minEps    = 0.005
+	maxEps    = 0.3
 )
 
-// FalseAlarm bounds the chance that a run fails any row although every interval keeps its promise.
-const FalseAlarm = 0.001
+// falseAlarm bounds the chance that a run fails any row although every interval keeps its promise.
+const falseAlarm = 0.001
 
 // Options configures a run. The zero value works.
 type Options struct {
@@ -40,7 +40,8 @@ type Options struct {
 	Trials int
 	// Eps and Confidence are what the methods are asked for. Inputs grow as Eps shrinks.
 	Eps, Confidence float64
-	Seed            uint64
+	// Seed gives each trial its own.
+	Seed uint64
 	// Only, if not empty, keeps the methods whose names contain one of its words.
 	Only []string
 }
@@ -103,8 +104,8 @@ func Run(ctx context.Context, options Options) ([]Row, error) {
 		return nil, err
 	}
 	options.Trials, options.Eps = cmp.Or(options.Trials, DefaultTrials), cmp.Or(options.Eps, DefaultEps)
-	if options.Trials < 1 || options.Trials > MaxTrials || !(options.Eps >= MinEps && options.Eps <= MaxEps) {
-		return nil, fmt.Errorf("%w: it takes 1 to %d trials and an eps from %v to %v", ErrOptions, MaxTrials, MinEps, MaxEps)
+	if options.Trials < 1 || options.Trials > maxTrials || !(options.Eps >= minEps && options.Eps <= maxEps) {
+		return nil, fmt.Errorf("%w: it takes 1 to %d trials and an eps from %v to %v", ErrOptions, maxTrials, minEps, maxEps)
 	}
 	all, err := experiments(options)
 	if err != nil {
@@ -137,7 +138,7 @@ func runAll(ctx context.Context, all []experiment, options Options) ([]Row, erro
 	}
 	for i, row := range rows {
 		chance := bound.BinomialTail(row.Trials, row.Trials-row.Held, 1-row.Promised)
-		rows[i].Failed = row.Failed || chance < FalseAlarm/float64(len(rows))
+		rows[i].Failed = row.Failed || chance < falseAlarm/float64(len(rows))
 	}
 	return rows, nil
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/circa/circa/internal/parallel"
 )
 
-// ErrNoConvergence comes from a matrix that is not finite.
-var ErrNoConvergence = errors.New("a dense factorisation did not converge; the numbers may be too large for float64")
+// errNoConvergence comes from a matrix that is not finite.
+var errNoConvergence = errors.New("a dense factorisation did not converge; the numbers may be too large for float64")
 
 // Eigen returns the eigenvalues, ascending, of the symmetric a, and its eigenvectors in columns.
 // It reads the upper triangle, and leaves a as it is.
@@ -28,13 +28,13 @@ func eigen(a Matrix, k int, direction float64) ([]float64, Matrix, error) {
 		copy(work.Row(i)[i:], a.Row(i)[i:])
 	}
 	if work.Validate() != nil {
-		return nil, Matrix{}, ErrNoConvergence
+		return nil, Matrix{}, errNoConvergence
 	}
 	exponent := normalizeExponent(work)
 	d, e := tridiagonalize(work)
 	rotations := history{wanted: k > 0}
 	if !diagonalize(d, e, &rotations) {
-		return nil, Matrix{}, ErrNoConvergence
+		return nil, Matrix{}, errNoConvergence
 	}
 	order := orderBy(n, func(i int) float64 { return direction * d[i] })
 	values := make([]float64, n)

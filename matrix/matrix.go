@@ -3,7 +3,9 @@ package matrix
 // Matrix is a Dense or a Sparse of either precision: what a reader returns, and what an
 // algorithm takes if it works on all four.
 type Matrix interface {
+	// Dims returns the numbers of rows and columns.
 	Dims() (rows, cols int)
+	// Validate reports a broken layout, or the first cell that is NaN or infinite as a *CellError.
 	Validate() error
 	// RowRange returns the view of rows [top, bottom).
 	RowRange(top, bottom int) Matrix
@@ -33,6 +35,19 @@ func (m Sparse[T]) CopyTo(dst Dense[float64]) {
 			out[m.Col[p]] = float64(m.Value(p))
 		}
 	}
+}
+
+// Clone returns a copy of m, of the same type.
+func Clone(m Matrix) Matrix {
+	switch m := m.(type) {
+	case Sparse[float32]:
+		return m.Clone()
+	case Sparse[float64]:
+		return m.Clone()
+	case Dense[float32]:
+		return m.Clone()
+	}
+	return AsDense(m).Clone()
 }
 
 // AsDense returns m as a dense float64 matrix: itself if it is one, otherwise a copy.

@@ -1,0 +1,56 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/circa/circa/internal/escape"
+)
+
+// Column returns the index of the column with this name, or else at this position, counted from 1.
+// Letter case and padding matter only where they tell two columns apart.
+func (t *Table) Column(ref string) (int, error) {
+	index, err := FindColumn(t.Columns, ref)
+	if err != nil {
+		return 0, t.src.Errorf(0, "%w", err)
+	}
+	return index, nil
+}
+
+// FindColumn is Table.Column for the columns of any format.
+func FindColumn(columns []string, ref string) (int, error) {
+	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, sameName} {
+		matches := func(name string) bool { return same(name, ref) }
+		if i := slices.IndexFunc(columns, matches); i >= 0 {
+			if j := slices.IndexFunc(columns[i+1:], matches); j >= 0 {
+				return 0, fmt.Errorf("columns %d and %d are both named %s; give a position", i+1, i+j+2, escape.Quote(ref))
+			}
+			return i, nil
+		}
+	}
+	if position, err := strconv.Atoi(ref); err == nil && position >= 1 && position <= len(columns) {
+		return position - 1, nil
+	}
+	const most = 40
+	var listed []string
+	for _, name := range columns[:min(len(columns), most)] {
+		listed = append(listed, escape.Quote(name))
+	}
+	if len(columns) > most {
+		listed = append(listed, fmt.Sprintf("and %d more", len(columns)-most))
+	}
+	return 0, fmt.Errorf("there is no column %s; the columns are %s", escape.Quote(ref), strings.Join(listed, ", "))
+}
+
+// NumberedColumns returns count names for columns that have none: the prefix, then a number from first on.
+func NumberedColumns(prefix string, first, count int) []string {
+	names := make([]string, count)
+	for j := range names {
+		names[j] = prefix + strconv.Itoa(first+j)
+	}
+	return names
+}
+
+func sameName(a, b string) bool { return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b)) }

@@ -1,0 +1,56 @@
+package stream
+
+import (
+	"context"
+	"io"
+
+	"github.com/circa/circa/format/source"
+	"github.com/circa/circa/internal/envelope"
+)
+
+// Input is a file, or standard input if Name is "-", unless Reader is set. The name's extension
+// gives the format; .circa, .theta and .sk are saved summaries.
+type Input struct {
+	Name   string
+	Reader io.Reader
+}
+
+// Files returns the inputs with these paths.
+func Files(paths ...string) []Input {
+	inputs := make([]Input, len(paths))
+	for i, path := range paths {
+		inputs[i].Name = path
+	}
+	return inputs
+}
+
+// inputClass orders the inputs: a .circa file has parameters for the others to inherit.
+type inputClass int
+
+const (
+	circaFile inputClass = iota
+	thetaFile
+	rawData
+)
+
+func (in Input) class() inputClass {
+	switch source.Ext(in.Name) {
+	case "circa":
+		return circaFile
+	case "theta", "sk":
+		return thetaFile
+	}
+	return rawData
+}
+
+func (in Input) open(ctx context.Context) (*source.Source, error) {
+	if in.Reader != nil {
+		return source.New(ctx, in.Name, in.Reader)
+	}
+	return source.Open(ctx, in.Name)
+}
+
+// LooksSaved reports whether a file that starts with these 8 bytes may be a .circa or a Theta file.
+func LooksSaved(head []byte) bool {
+	return string(head) == envelope.Magic || (len(head) == 8 && head[1] <= 4 && head[2] == 3)
+}

@@ -17,7 +17,8 @@ const (
 	// roughEps is the tolerance for an eigenvalue that was asked for only as an extra.
 	roughEps = 0.2
 	// A graph of at most sparseDegree mean degree is worth a search to see whether it is a mesh.
-	sparseDegree = 7
+	// That of ten nearest neighbours is 11 to 15.
+	sparseDegree = 16
 	// Below these eigenvalues, multigrid beats the filter and Lanczos.
 	filterLimit, lanczosLimit = 0.003, 0.05
 	// meshFilterLimit replaces filterLimit for a wide block on a mesh, where LOBPCG's dense work dominates.

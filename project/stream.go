@@ -19,7 +19,8 @@ type Stream struct {
 }
 
 // NewStream chooses the map. If it would give no fewer dimensions, the error is a *NoGainError.
-func NewStream(in Input, options Options) (_ *Stream, err error) {
+func NewStream(in Input, options Options) (*Stream, error) {
+	var err error
 	if options.K == 0 && options.Eps == 0 {
 		options.Eps = DefaultEps
 	}

@@ -50,7 +50,7 @@ func (in Input) open(ctx context.Context) (*source.Source, error) {
 	return source.Open(ctx, in.Name)
 }
 
-// LooksSaved reports whether a file that starts with these 8 bytes may be a .circa or a Theta file.
-func LooksSaved(head []byte) bool {
+// looksSaved reports whether a file that starts with these 8 bytes may be a .circa or a Theta file.
+func looksSaved(head []byte) bool {
 	return string(head) == envelope.Magic || (len(head) == 8 && head[1] <= 4 && head[2] == 3)
 }

@@ -37,7 +37,7 @@ func (r *reading) loadOne(ctx context.Context, in Input) error {
 	if err := limit.Memory(3*float64(size), "loading it"); err != nil {
 		return src.Errorf(0, "%w", err)
 	}
-	if in.class() == rawData && !LooksSaved(src.Peek(len(envelope.Magic))) {
+	if in.class() == rawData && !looksSaved(src.Peek(len(envelope.Magic))) {
 		return src.Errorf(0, "is not a saved summary; to add data to one, give both to the command that made it")
 	}
 	var content []byte

@@ -17,7 +17,6 @@ func (s *Summary) Decompose(ctx context.Context, options Options) (Result, error
 }
 
 // Refine is Decompose for a summary of exactly the rows of source, which it reads again if a value needs that.
-// With the zero Source it is Decompose.
 func (s *Summary) Refine(ctx context.Context, source Source, options Options) (Result, error) {
 	options, err := options.fit(s.Dims())
 	if err != nil {

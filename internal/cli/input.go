@@ -13,7 +13,6 @@ import (
 	"github.com/circa/circa/format/source"
 	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/internal/envelope"
-	"github.com/circa/circa/stream"
 )
 
 // files returns the command's arguments, or standard input if it has none.
@@ -117,7 +116,7 @@ func (r *run) readWhole(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer src.Close()
-	if head := src.Peek(len(envelope.Magic)); len(head) == len(envelope.Magic) && !stream.LooksSaved(head) {
+	if head := src.Peek(len(envelope.Magic)); string(head) != envelope.Magic {
 		return head, nil
 	}
 	return io.ReadAll(src)

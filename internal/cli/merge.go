@@ -2,9 +2,11 @@ package cli
 
 import (
 	"bytes"
+	"io"
 
 	"github.com/spf13/cobra"
 
+	"github.com/circa/circa/format/source"
 	"github.com/circa/circa/internal/envelope"
 	"github.com/circa/circa/internal/report"
 	"github.com/circa/circa/stream"
@@ -29,16 +31,22 @@ differ in kind, seed, key type or shape are refused. --save may name one of the 
 	epsFlag(cmd, &f.options.Eps, "the relative error to keep Theta files to, since they do not record one")
 	f.addKeyTypeFlag(cmd)
 	return answering(cmd, func(r *run) (*report.Answer, error) {
-		first, err := r.readWhole(r.files()[0])
+		first, err := r.open(r.files()[0])
 		if err != nil {
 			return nil, err
 		}
-		// What has no kind may be a Theta file; if not, the stream reader says what is wrong with it.
-		if kind, err := envelope.Kind(first); err == nil && kind == svd.SummaryKind {
-			return mergeMatrices(r, first, f.options.K, f.save)
+		// Anything else is for the stream reader, which says what is wrong with it.
+		if start := envelope.Start(svd.SummaryKind); bytes.Equal(first.Peek(len(start)), start) {
+			content, err := io.ReadAll(first)
+			if err != nil {
+				return nil, err
+			}
+			return mergeMatrices(r, content, f.options.K, f.save)
 		}
 		inputs := stream.Files(r.files()...)
-		inputs[0].Reader = bytes.NewReader(first)
+		if first.IsPipe() || inputs[0].Name == source.Stdin {
+			inputs[0].Reader = first
+		}
 		return f.run(r, stream.Merge, inputs)
 	})
 }

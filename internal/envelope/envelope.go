@@ -19,6 +19,13 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 // ErrDamaged is wrapped by every error about a file that is not as it was written.
 var ErrDamaged = errors.New("the saved file is damaged")
 
+// Start returns the bytes that every saved file of a kind starts with.
+func Start(kind string) []byte {
+	w := Writer{data: []byte(Magic)}
+	w.Text(kind)
+	return w.data
+}
+
 // Kind returns what a saved file holds, after checking that it is whole.
 func Kind(data []byte) (string, error) {
 	kind, _, err := open(data)

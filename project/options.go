@@ -93,8 +93,12 @@ func (e *NoGainError) Error() string {
 	if e.Eps == 0 {
 		return fmt.Sprintf("there is nothing to gain: k is %d, and must be below the %d columns", e.Dims, e.Cols)
 	}
-	return fmt.Sprintf("there is nothing to gain: keeping the distances among %d points within ±%v needs %d dimensions, "+
-		"and the data has only %d; allow more distortion, or try pca", e.Points, e.Eps, e.Dims, e.Cols)
+	need := fmt.Sprintf("all %d dimensions of the data", e.Cols)
+	if e.Dims > e.Cols {
+		need = fmt.Sprintf("%d dimensions, and the data has only %d", e.Dims, e.Cols)
+	}
+	return fmt.Sprintf("there is nothing to gain: keeping the distances among %d points within ±%v needs %s; allow more distortion, or try pca",
+		e.Points, e.Eps, need)
 }
 
 func (o Options) check(in Input) error {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -69,10 +70,24 @@ func (n *Network) readVertexFile(src *source.Source, options VertexFileOptions, 
 	if !slices.Contains(f.listed, true) {
 		return nil, src.Errorf(0, "names none of the graph's vertices, such as %s", escape.Quote(n.Names.Name(0)))
 	}
+	if f.offByOne() {
+		return nil, src.Errorf(0, "has a vertex %s and no %s, so one of it and the graph counts from 0 and the other from 1; renumber it, or remove its column of names",
+			f.firstStranger, n.Names.Name(slices.Index(f.listed, false)))
+	}
 	if f.strangers > 0 {
 		f.notef("rows ignored because the graph has no such vertex: %d; the first is %s", f.strangers, escape.Quote(f.firstStranger))
 	}
 	return f, nil
+}
+
+// offByOne recognises vertices 0 to n − 1 beside a graph of 1 to n, or the reverse. Each would get its neighbour's cell.
+func (f *vertexFile) offByOne() bool {
+	unlisted := slices.Index(f.listed, false)
+	if f.strangers != 1 || unlisted < 0 || slices.Contains(f.listed[unlisted+1:], false) {
+		return false
+	}
+	name, last := f.network.Names.Name(unlisted), strconv.Itoa(len(f.listed))
+	return f.firstStranger == "0" && name == last || f.firstStranger == last && name == "0"
 }
 
 func (f *vertexFile) notef(format string, args ...any) {

@@ -57,7 +57,7 @@ func streamExperiments(o Options) (all []experiment, err error) {
 	}, repeated(sequential(few)), allEqual(few))
 	add("count count-min", 1, o.countMin, sequential(n), giantKey(few), heavy, nearlyAllDeleted(n))
 	add("top misra-gries", slow, o.misraGries, zipf(n), heavy)
-	add("top prefix", slow, o.prefix, zipf(few), heavy, nearlyAllDeleted(few))
+	add("top prefixes", slow, o.prefix, zipf(few), heavy, nearlyAllDeleted(few))
 	add("moments buckets", 1, o.moments(frequency.Buckets), sequential(n), giantKey(few), heavy, allEqual(few), nearlyAllDeleted(n))
 	add("moments ams", slow, o.loose().moments(frequency.AMS), sequential(few), fewHeavy(2), nearlyAllDeleted(few))
 	return all, nil

@@ -171,6 +171,9 @@ func (r *run) raw() bool {
 }
 
 func (r *run) noteNeutralized(path string, cells int) {
+	if path == stdoutPath {
+		path = "standard output"
+	}
 	if cells > 0 {
 		r.notices = append(r.notices, fmt.Sprintf(
 			"%s: cells given a leading ' so that a spreadsheet will not run them as formulas: %d; --raw turns this off", path, cells))

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/circa/circa/internal/kernel"
+	"github.com/circa/circa/internal/large"
 	"github.com/circa/circa/internal/parallel"
 )
 
@@ -21,7 +22,7 @@ type Dense[T Float] struct {
 
 // NewDense returns a matrix of zeros.
 func NewDense[T Float](rows, cols int) Dense[T] {
-	return Dense[T]{Rows: rows, Cols: cols, Stride: cols, Data: make([]T, rows*cols)}
+	return Dense[T]{Rows: rows, Cols: cols, Stride: cols, Data: large.Make[T](rows * cols)}
 }
 
 // Dims returns the numbers of rows and columns.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/circa/circa/graph"
 	"github.com/circa/circa/internal/kernel"
+	"github.com/circa/circa/internal/large"
 	"github.com/circa/circa/internal/parallel"
 	"github.com/circa/circa/internal/tall"
 	"github.com/circa/circa/matrix"
@@ -87,7 +88,7 @@ func (f *filter) vectors(count int) block {
 // normalizedAdjacency also returns where the semicircle law puts the lower edge of the spectrum of I − N.
 func normalizedAdjacency(g *graph.Graph, tau float64) (matrix.Sparse[float32], float64) {
 	rows, scale := g.Rows(), inverseRoots(g.Degrees(), tau)
-	values := make([]float32, len(rows.Col))
+	values := large.Make[float32](len(rows.Col))
 	squares := parallel.Sum(rows.Rows, tall.Grain, func(lo, hi int) (sum float64) {
 		for u := lo; u < hi; u++ {
 			for p := rows.Start[u]; p < rows.Start[u+1]; p++ {

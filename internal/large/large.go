@@ -1,0 +1,18 @@
+// Package large allocates big arrays in huge pages, where the system gives those only on request.
+// A fresh array then takes 500 times fewer page faults, and scattered reads miss the TLB far less.
+package large
+
+import "unsafe"
+
+const hugePage = 2 << 20
+
+// Make is make([]T, n).
+func Make[T any](n int) []T {
+	s := make([]T, n)
+	if size := uintptr(n) * unsafe.Sizeof(s[0]); size >= hugePage {
+		// Rounding outwards takes in some of the heap beside it, which advice cannot harm.
+		first := uintptr(unsafe.Pointer(&s[0]))
+		adviseHuge(first&^(hugePage-1), (first+size+hugePage-1)&^(hugePage-1))
+	}
+	return s
+}

@@ -103,12 +103,13 @@ type edgeChunk struct {
 	text        []byte
 	textEnds    []int
 	weightsSeen bool
+	cells       []int32
 }
 
 func (s *edgeScan) parse(c *edgeChunk, rows *table.Rows) error {
 	c.From, c.To, c.Weight, c.text, c.textEnds = c.From[:0], c.To[:0], c.Weight[:0], c.text[:0], append(c.textEnds[:0], 0)
 	weighted := s.weight != noColumn || (s.networkx && !s.Unweighted)
-	for rows.Next() {
+	for s.takeNumbered(c, rows); rows.Next(); s.takeNumbered(c, rows) {
 		if len(rows.Fields) < 2 {
 			rows.Reject(errors.New("an edge needs two ends"))
 			continue
@@ -134,6 +135,22 @@ func (s *edgeScan) parse(c *edgeChunk, rows *table.Rows) error {
 		c.From, c.To = append(c.From, from), append(c.To, to)
 	}
 	return nil
+}
+
+// takeNumbered is the quick way through rows that hold nothing but whole numbers.
+func (s *edgeScan) takeNumbered(c *edgeChunk, rows *table.Rows) {
+	if !s.numbered || s.networkx {
+		return
+	}
+	c.cells = rows.AppendNaturals(c.cells[:0])
+	from, to, width := c.From, c.To, len(s.table.Columns)
+	for at := 0; at < len(c.cells); at += width {
+		from, to = append(from, c.cells[at+s.source]), append(to, c.cells[at+s.target])
+		if s.weight != noColumn {
+			c.Weight, c.weightsSeen = append(c.Weight, float64(c.cells[at+s.weight])), true
+		}
+	}
+	c.From, c.To = from, to
 }
 
 // checkNames refuses what would otherwise become a vertex that the graph does not have.

@@ -75,8 +75,12 @@ func (r *ranking) fillDense(largest int32, columns [][]int32) (numbers []int32) 
 			}
 		}
 	}
+	count := 0
 	for i, word := range r.used {
-		r.before[i] = int32(len(numbers))
+		r.before[i], count = int32(count), count+bits.OnesCount64(word)
+	}
+	numbers = make([]int32, 0, count)
+	for i, word := range r.used {
 		for ; word != 0; word &= word - 1 {
 			numbers = append(numbers, int32(64*i+bits.TrailingZeros64(word)))
 		}

@@ -16,14 +16,13 @@ import (
 	"github.com/circa/circa/internal/limit"
 )
 
-// Formats lists the values of Options.Format.
-var Formats = []string{"edges", "csv", "tsv", "gml", "metis", "mtx", "npz"}
+// Formats lists the values of Options.Table.Format.
+func Formats() []string { return []string{"edges", "csv", "tsv", "gml", "metis", "mtx", "npz"} }
 
 // Options say how to read a graph. The zero value finds it all out.
 type Options struct {
-	// Format is one of Formats. If it is empty, the extension or the first bytes decide.
-	Format string
-	// Table says what is known of an edge list's layout.
+	// Table says what is known of an edge list's layout. Its Format is one of Formats;
+	// if that is empty, the extension or the first bytes decide.
 	Table table.Options
 	// Source, Target and Weight pick an edge list's columns by name, or by position from 1.
 	// Weight also picks the attribute of a GML edge.
@@ -140,14 +139,14 @@ var (
 )
 
 func (r *reader) chooseFormat() (string, error) {
-	name := strings.ToLower(cmp.Or(r.Format, r.src.Ext()))
+	name := strings.ToLower(cmp.Or(r.Table.Format, r.src.Ext()))
 	name = cmp.Or(formatAliases[name], name)
-	known := slices.Contains(Formats, name)
+	known := slices.Contains(Formats(), name)
 	switch {
-	case known && (r.Format != "" || !hasColumns(name)):
+	case known && (r.Table.Format != "" || !hasColumns(name)):
 		return name, nil
-	case r.Format != "" || slices.Contains(otherFormats, name):
-		return "", r.src.Errorf(0, "a graph cannot be read from %q; the formats are %s", name, strings.Join(Formats, ", "))
+	case r.Table.Format != "" || slices.Contains(otherFormats, name):
+		return "", r.src.Errorf(0, "a graph cannot be read from %q; the formats are %s", name, strings.Join(Formats(), ", "))
 	}
 	if err := r.src.AsText(); err != nil {
 		return "", err
@@ -160,7 +159,7 @@ func (r *reader) chooseFormat() (string, error) {
 		r.notef("read as GML")
 		return "gml", nil
 	case otherMarkup.Match(head):
-		return "", r.src.Errorf(0, "is GraphML, GEXF, Pajek, DOT or JSON; the graph formats are %s", strings.Join(Formats, ", "))
+		return "", r.src.Errorf(0, "is GraphML, GEXF, Pajek, DOT or JSON; the graph formats are %s", strings.Join(Formats(), ", "))
 	}
 	if !known {
 		name = "edges"

@@ -24,7 +24,7 @@ func graphFlags(cmd *cobra.Command, options *graphs.Options) {
 	options.Symmetrize = graph.Max
 	choiceFlag(cmd, &options.Symmetrize, "symmetrize", "how to join the weights of an edge's two directions", graph.Max, graph.Sum)
 	flags.BoolVar(&options.Bipartite, "bipartite", false, "keep the names of sources apart from those of targets")
-	tableFlags(cmd, &options.Table, graphs.Formats...)
+	tableFlags(cmd, &options.Table, graphs.Formats()...)
 }
 
 // readGraph reads the command's first file, and starts an answer with the graph's size and the reader's notices.
@@ -33,7 +33,6 @@ func (r *run) readGraph(options graphs.Options) (*graphs.Network, *report.Answer
 	if err != nil {
 		return nil, nil, err
 	}
-	options.Format = options.Table.Format
 	network, err := graphs.Read(r.ctx, src, options)
 	if err != nil {
 		return nil, nil, err

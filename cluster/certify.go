@@ -120,12 +120,12 @@ func Certify(g *graph.Graph, labels []int32, eigenvalues []bound.Estimate) (Clus
 			return Clustering{}, fmt.Errorf("no vertex has label %d, though one has %d", label, k-1)
 		}
 		worst = max(worst, part.Conductance)
-		if part.Cut > 0 {
+		if part.CutWeight > 0 {
 			// A quotient too small for a float64 must not pass for an exact 0.
 			worst = max(worst, math.SmallestNonzeroFloat64)
 		}
 		if share := part.Volume / g.TotalVolume(); share > 0 {
-			c.Modularity += share - part.Cut/g.TotalVolume() - share*share
+			c.Modularity += share - part.CutWeight/g.TotalVolume() - share*share
 		}
 	}
 	lambda := eigenvalues[min(k, len(eigenvalues))-1]

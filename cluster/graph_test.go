@@ -77,7 +77,7 @@ func TestGraphCutsAGridStraight(t *testing.T) {
 	for k, want := range map[int]float64{2: 18, 4: 36, 9: 72} {
 		cut := 0.0
 		for _, part := range clustered(t, gridGraph(t, 18, 18), cluster.GraphOptions{K: k}).Clusters {
-			cut += part.Cut / 2
+			cut += part.CutWeight / 2
 		}
 		if cut != want {
 			t.Errorf("k = %d: %v edges cut, want %v", k, cut, want)

@@ -87,7 +87,7 @@ func newRefinement(g *graph.Graph, labels []int32, k int) *refinement {
 	r := &refinement{g: g, labels: labels, restless: slices.Repeat([]bool{true}, len(labels))}
 	for _, part := range g.Parts(labels, k) {
 		r.share, r.spare = append(r.share, part.Volume/g.TotalVolume()), append(r.spare, part.Size/2)
-		r.inside += (part.Volume - part.Cut) / g.TotalVolume()
+		r.inside += (part.Volume - part.CutWeight) / g.TotalVolume()
 	}
 	return r
 }

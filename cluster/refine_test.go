@@ -69,7 +69,7 @@ func TestRefineFlattensABump(t *testing.T) {
 		}
 	}
 	labels[0] = cluster.Unassigned
-	if _, err := cluster.Refine(t.Context(), g, labels); err != nil || g.Parts(labels, 2)[1].Cut != 20 || labels[0] != cluster.Unassigned {
-		t.Errorf("the border has %v edges, want 20; error %v", g.Parts(labels, 2)[1].Cut, err)
+	if _, err := cluster.Refine(t.Context(), g, labels); err != nil || g.Parts(labels, 2)[1].CutWeight != 20 || labels[0] != cluster.Unassigned {
+		t.Errorf("the border has %v edges, want 20; error %v", g.Parts(labels, 2)[1].CutWeight, err)
 	}
 }

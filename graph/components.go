@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"math"
 	"slices"
 
 	"github.com/circa/circa/internal/parallel"
@@ -15,24 +16,33 @@ type Components struct {
 	Sizes []int
 }
 
-// Components finds the connected components.
+// Components returns the connected components, which are found once.
 func (g *Graph) Components() Components {
+	g.componentsOnce.Do(func() { g.components = g.findComponents() })
+	return g.components
+}
+
+func (g *Graph) findComponents() Components {
 	// Union–find reads the rows in order, where a search would jump about in them.
 	// A parent is never greater than its child.
 	parent := make([]int32, g.Vertices())
 	for v := range parent {
 		parent[v] = int32(v)
 	}
-	for v, trees := 0, len(parent); v < len(parent) && trees > 1; v++ {
-		mine := root(parent, int32(v))
-		for _, u := range g.neighbors[g.start[v]:g.start[v+1]] {
-			if int(u) < v {
-				continue
-			}
-			if other := root(parent, u); other != mine {
-				parent[max(mine, other)] = min(mine, other)
-				mine = min(mine, other)
-				trees--
+	trees := len(parent)
+	// In most connected graphs two edges of each vertex join them all, and the rest need no look.
+	for _, most := range []int{2, math.MaxInt32} {
+		for v := 0; v < len(parent) && trees > 1; v++ {
+			row, mine := g.neighbors[g.start[v]:g.start[v+1]], root(parent, int32(v))
+			for i, u := range row[:min(most, len(row))] {
+				if i >= 2 && int(u) > v {
+					break
+				}
+				if other := root(parent, u); other != mine {
+					parent[max(mine, other)] = min(mine, other)
+					mine = min(mine, other)
+					trees--
+				}
 			}
 		}
 	}

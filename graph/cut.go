@@ -54,8 +54,8 @@ func conductance(cut, inside, outside float64) float64 {
 
 // Part describes one part of a partition.
 type Part struct {
-	Size                     int
-	Volume, Cut, Conductance float64
+	Size                           int
+	Volume, CutWeight, Conductance float64
 }
 
 // Parts measures the parts 0..k − 1 of a labelling of the vertices.
@@ -76,7 +76,7 @@ func (g *Graph) Parts(labels []int32, k int) []Part {
 		part := &parts[labels[v]]
 		part.Size++
 		part.Volume += degree
-		part.Cut += leaving[v]
+		part.CutWeight += leaving[v]
 	}
 	after := make([]float64, k+1)
 	for i := k - 1; i >= 0; i-- {
@@ -84,7 +84,7 @@ func (g *Graph) Parts(labels []int32, k int) []Part {
 	}
 	before := unlabelled
 	for i := range parts {
-		parts[i].Conductance = conductance(parts[i].Cut, parts[i].Volume, before+after[i+1])
+		parts[i].Conductance = conductance(parts[i].CutWeight, parts[i].Volume, before+after[i+1])
 		before += parts[i].Volume
 	}
 	return parts

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"iter"
+	"sync"
 
 	"github.com/circa/circa/internal/parallel"
 	"github.com/circa/circa/matrix"
@@ -18,6 +19,9 @@ type Graph struct {
 	weights   []float64 // nil when every weight is 1
 	degrees   []float64
 	volume    float64
+
+	componentsOnce sync.Once
+	components     Components
 }
 
 // assemble adopts rows that are sorted, symmetric and free of self-loops.

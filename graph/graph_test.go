@@ -6,12 +6,13 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/circa/circa/graph"
-	"github.com/circa/circa/matrix"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/graph/simple"
 	"gonum.org/v1/gonum/graph/topo"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/circa/circa/graph"
+	"github.com/circa/circa/matrix"
 )
 
 // forRandomGraphs calls check on small graphs, often disconnected, each beside its dense matrix.
@@ -89,7 +90,7 @@ func TestCutsMatchQuadraticForms(t *testing.T) {
 			if cut > 0 {
 				h = cut / (cut + min(inner, mat.Inner(out, a, out)))
 			}
-			got := []float64{g.CutWeight(set), part.Cut, g.Volume(set), part.Volume, g.Conductance(set), part.Conductance, g.WeightBetween(set, set), float64(part.Size)}
+			got := []float64{g.CutWeight(set), part.CutWeight, g.Volume(set), part.Volume, g.Conductance(set), part.Conductance, g.WeightBetween(set, set), float64(part.Size)}
 			want := []float64{cut, cut, cut + inner, cut + inner, h, h, inner, mat.Sum(in)}
 			if !slices.EqualFunc(got, want, near) {
 				t.Fatalf("got %v, want %v", got, want)

@@ -76,7 +76,7 @@ func cut(t *testing.T, img image.Image, options segment.Options) segment.Segment
 			t.Fatalf("segment %d is said to have %d pixels; the areas are %v", label, part.Pixels, areas)
 		}
 	}
-	sameCut := func(a, b graph.Part) bool { return a.Size == b.Size && a.Cut == b.Cut }
+	sameCut := func(a, b graph.Part) bool { return a.Size == b.Size && a.CutWeight == b.CutWeight }
 	if !slices.EqualFunc(s.Graph.Parts(s.Clustering.Labels, len(areas)), s.Clustering.Clusters, sameCut) {
 		t.Fatal("the clusters' measures are not those of their labels")
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/circa/circa/graph"
+	"github.com/circa/circa/internal/parallel"
+	"github.com/circa/circa/internal/tall"
 )
 
 // A band takes from each side of the cut bandDepth times the arcs at the boundary, within these limits.
@@ -29,9 +31,28 @@ type arc struct {
 	spare       float64
 }
 
-// growBand returns vertices on one side of the cut, nearest first, that have no more than the given volume.
-func growBand(g *graph.Graph, set []bool, side bool, volume float64) []int32 {
-	vertices, seen, arcs := boundary(g, set, side), make([]bool, len(set)), 0
+// boundary returns the vertices that have a neighbour on the other side.
+func boundary(g *graph.Graph, set []bool) []int32 {
+	pieces, rows := make([][]int32, parallel.Pieces(len(set), tall.Grain)), g.Rows()
+	parallel.Ranges(len(set), tall.Grain, func(lo, hi int) {
+		var found []int32
+		for u := lo; u < hi; u++ {
+			for _, v := range rows.Col[rows.Start[u]:rows.Start[u+1]] {
+				if set[v] != set[u] {
+					found = append(found, int32(u))
+					break
+				}
+			}
+		}
+		pieces[lo/tall.Grain] = found
+	})
+	return slices.Concat(pieces...)
+}
+
+// growBand returns vertices on one side of the cut, from its rim inwards, that have no more than the given volume.
+func growBand(g *graph.Graph, set []bool, rim []int32, side bool, volume float64) []int32 {
+	vertices := slices.DeleteFunc(slices.Clone(rim), func(v int32) bool { return set[v] != side })
+	seen, arcs := make([]bool, len(set)), 0
 	for _, u := range vertices {
 		neighbors, _ := g.Neighbors(int(u))
 		seen[u], arcs = true, arcs+len(neighbors)

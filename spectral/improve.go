@@ -56,12 +56,16 @@ func (m improver) improve(ctx context.Context, classical candidate, functions []
 		repeats = len(functions)
 	}
 	for _, other := range functions[1:repeats] {
-		if err := (plane{m.g, functions[0], other, m.leastVolume}).turn(ctx); err != nil {
+		set, err := plane{m.g, functions[0], other, m.leastVolume}.turn(ctx)
+		if err != nil {
 			return candidate{}, err
 		}
+		if !thorough {
+			candidates = append(candidates, m.measure(set))
+		}
 	}
-	if repeats > 1 {
-		candidates = append(candidates, m.sweepAll(functions[:1+index(thorough)*(repeats-1)])...)
+	if thorough && repeats > 1 {
+		candidates = append(candidates, m.sweepAll(functions)...)
 	}
 	if classical.set == nil {
 		// No prefix may be balanced enough, and moves can mend that.
@@ -133,9 +137,9 @@ func (m improver) refine(ctx context.Context, set []bool) candidate {
 
 // flow tries a band on both sides of the cut. That may tip the balance, so then it tries one that cannot.
 func (m improver) flow(ctx context.Context, c candidate) candidate {
-	volume := m.g.Volume(c.set)
+	volume, rim := m.g.Volume(c.set), boundary(m.g, c.set)
 	for _, room := range [][2]float64{{volume / 2, volume / 2}, {volume - m.leastVolume, m.g.TotalVolume()/2 - volume}} {
-		vertices := append(growBand(m.g, c.set, true, room[0]), growBand(m.g, c.set, false, room[1])...)
+		vertices := append(growBand(m.g, c.set, rim, true, room[0]), growBand(m.g, c.set, rim, false, room[1])...)
 		set, err := newBand(m.g, c.set, vertices, c.conductance).minimize(ctx, c.set)
 		if err != nil {
 			break

@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"github.com/circa/circa/graph"
-	"github.com/circa/circa/internal/parallel"
-	"github.com/circa/circa/internal/tall"
 )
 
 // mover improves a cut by moving single vertices, as Fiduccia and Mattheyses do: a pass takes the best
@@ -61,7 +59,7 @@ func moveVertices(ctx context.Context, g *graph.Graph, set []bool, leastVolume f
 		m.sizes[index(set[v])]++
 		m.gain[v] = -degree
 	}
-	m.offered = append(boundary(g, set, true), boundary(g, set, false)...)
+	m.offered = boundary(g, set)
 	for range passes {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -71,21 +69,6 @@ func moveVertices(ctx context.Context, g *graph.Graph, set []bool, leastVolume f
 		}
 	}
 	return nil
-}
-
-// boundary returns the vertices on one side that have a neighbour on the other.
-func boundary(g *graph.Graph, set []bool, side bool) []int32 {
-	pieces, rows := make([][]int32, parallel.Pieces(len(set), tall.Grain)), g.Rows()
-	parallel.Ranges(len(set), tall.Grain, func(lo, hi int) {
-		var found []int32
-		for u := lo; u < hi; u++ {
-			if set[u] == side && slices.ContainsFunc(rows.Col[rows.Start[u]:rows.Start[u+1]], func(v int32) bool { return set[v] != side }) {
-				found = append(found, int32(u))
-			}
-		}
-		pieces[lo/tall.Grain] = found
-	})
-	return slices.Concat(pieces...)
 }
 
 // survey measures the cut afresh, and offers the vertices on it.

@@ -102,7 +102,7 @@ func clusterTable(c cluster.Clustering, names []string) report.Table {
 		if names != nil {
 			name = report.Text(names[label])
 		}
-		t.AddRow(name, report.Int(part.Size), report.Number(part.Volume), report.Number(part.Cut), report.Number(part.Conductance))
+		t.AddRow(name, report.Int(part.Size), report.Number(part.Volume), report.Number(part.CutWeight), report.Number(part.Conductance))
 	}
 	return t
 }

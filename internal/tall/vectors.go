@@ -15,7 +15,7 @@ type Vectors matrix.Dense[float64]
 const (
 	// run entries of a few vectors stay in the nearest cache.
 	run = 512
-	// Up to fewPairs of vectors, inner products one by one beat a matrix product.
+	// Up to fewPairs of vectors, working on each pair by itself beats a matrix product.
 	fewPairs = 100
 )
 
@@ -107,11 +107,26 @@ func (v Vectors) Combine(dst Vectors, weights matrix.Dense[float64]) {
 	parallel.ForWith(parallel.Pieces(v.Cols, run), newScratch, func(scratch matrix.Dense[float64], piece int) {
 		lo, hi := piece*run, min((piece+1)*run, v.Cols)
 		scratch.Cols = hi - lo
-		matrix.GemmSerial(1, across.AsIs(), v.dense().Slice(0, v.Rows, lo, hi).AsIs(), 0, scratch)
+		v.combineRun(scratch, across, lo)
 		for j := range dst.Rows {
 			copy(dst.At(j)[lo:hi], scratch.Row(j))
 		}
 	})
+}
+
+// combineRun sets out to weights times the vectors' entries from lo on.
+func (v Vectors) combineRun(out, weights matrix.Dense[float64], lo int) {
+	entries := v.dense().Slice(0, v.Rows, lo, lo+out.Cols)
+	if v.Rows*out.Rows > fewPairs/2 {
+		matrix.GemmSerial(1, weights.AsIs(), entries.AsIs(), 0, out)
+		return
+	}
+	clear(out.Data)
+	for i := range v.Rows {
+		for j := range out.Rows {
+			kernel.Axpy(weights.At(j, i), entries.Row(i), out.Row(j))
+		}
+	}
 }
 
 // Residuals turns v = A·x into A·x − x·diag(values). It returns what the function of that name does.

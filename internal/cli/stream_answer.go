@@ -76,15 +76,14 @@ func addTally(a *report.Answer, t stream.Tally) {
 
 func countWords(e bound.Estimate) string { return report.Words(report.Count(e)) }
 
-// barsFigure shows the first items' estimates with their intervals.
+// barsFigure shows the items' estimates with their intervals.
 func barsFigure[T any](title, axis string, items []T, bar func(T) (string, bound.Estimate)) []plot.Figure {
-	const most = 20
 	if len(items) == 0 {
 		return nil
 	}
 	chart := plot.Bars{Axis: plot.Axis{Label: axis, Whole: true}}
 	caption := "These counts are exact."
-	for _, item := range items[:min(len(items), most)] {
+	for _, item := range items {
 		label, value := bar(item)
 		if value.Basis != bound.Exact {
 			caption = "The whisker on a bar is its interval."

@@ -30,15 +30,9 @@ type Theta struct {
 	// memory accesses of many sketches at once sequential.
 	hashes        []uint64
 	size, settled int32
-	// busy is nil until it pays, since there may be millions of small sketches.
-	busy *shortcuts
-}
-
-// shortcuts make a sketch of many keys faster.
-type shortcuts struct {
 	// recent, once repeats are seen to be common, catches most of them: it holds the last hash
-	// that had each value of the low bits.
-	recent []uint64
+	// that had each value of the low bits. It is a pointer because there may be millions of small sketches.
+	recent *[]uint64
 	staged *sketch.Stage
 }
 
@@ -63,26 +57,19 @@ func (t *Theta) Seed() uint64 { return t.seed }
 
 // Add adds a key.
 func (t *Theta) Add(key []byte) {
-	if t.busy == nil || t.busy.staged == nil {
+	if t.staged == nil {
 		if t.AddFingerprint(hashing.Fingerprint(t.seed, key)); t.items > stageAfter {
-			t.shortcuts().staged = &sketch.Stage{Seed: t.seed}
+			t.staged = &sketch.Stage{Seed: t.seed}
 		}
-	} else if t.busy.staged.Add(key) {
+	} else if t.staged.Add(key) {
 		t.unstage()
 	}
 }
 
-func (t *Theta) shortcuts() *shortcuts {
-	if t.busy == nil {
-		t.busy = new(shortcuts)
-	}
-	return t.busy
-}
-
 // unstage must come before any reading of the hashes or the item count.
 func (t *Theta) unstage() {
-	if t.busy != nil && t.busy.staged != nil {
-		t.AddFingerprints(t.busy.staged.Drain())
+	if t.staged != nil && t.staged.Len() > 0 {
+		t.AddFingerprints(t.staged.Drain())
 	}
 }
 
@@ -129,8 +116,8 @@ func (t *Theta) keep(hash uint64) {
 	if hash == 0 {
 		return
 	}
-	if t.busy != nil && len(t.busy.recent) > 0 {
-		slot := &t.busy.recent[hash&uint64(len(t.busy.recent)-1)]
+	if t.recent != nil {
+		slot := &(*t.recent)[hash&uint64(len(*t.recent)-1)]
 		if *slot == hash {
 			return
 		}
@@ -153,8 +140,8 @@ func (t *Theta) makeRoom() {
 		room := min(1<<bits.Len(uint(need-1)), 2*t.Size())
 		t.hashes = append(make([]uint64, 0, room), t.hashes...)
 	}
-	if slots := min(2<<bits.Len(uint(len(t.hashes))), mostRecent); 2*repeats > arrived && len(t.shortcuts().recent) < slots {
-		t.busy.recent = make([]uint64, slots)
+	if slots := min(2<<bits.Len(uint(len(t.hashes))), mostRecent); 2*repeats > arrived && (t.recent == nil || len(*t.recent) < slots) {
+		t.recent = new(make([]uint64, slots))
 	}
 }
 

@@ -73,7 +73,7 @@ func TestStagedKeysOfEveryLengthAreTheSameKeys(t *testing.T) {
 	}
 	merged := direct.CloneEmpty()
 	check(t, merged.Merge(staged))
-	if staged.busy.staged == nil || saved(merged) != saved(direct) || saved(staged) != saved(direct) {
+	if staged.staged == nil || saved(merged) != saved(direct) || saved(staged) != saved(direct) {
 		t.Error("staging changed the sketch, or never began")
 	}
 }

@@ -39,24 +39,32 @@ func newJSONField(ref string, names *[]string) *jsonField {
 	return &jsonField{ref: ref, nested: strings.Join(parts, "."), inner: strings.Join(parts[1:], "."), outer: outer, flat: index(ref)}
 }
 
-// get returns the field's text in the record that s has scanned, or nothing if it has none.
-func (f *jsonField) get(s *jsonScanner, record []byte) (value []byte) {
-	switch outer := s.values[f.outer]; {
-	case record[0] == '[':
-		value = follow(record, f.nested)
-	case f.outer != f.flat && isContainer(outer):
-		value = follow(outer, f.inner)
-	}
-	if len(value) == 0 {
-		value = s.values[f.flat]
+// cell returns cellOf the field in the record that s has scanned, or nothing if it has none.
+func (f *jsonField) cell(space *[]byte, s *jsonScanner, record []byte) []byte {
+	value, plain := s.value(f.flat)
+	if f.outer != f.flat || record[0] == '[' {
+		if nested := f.follow(s, record); len(nested) > 0 {
+			value, plain = nested, false
+		}
 	}
 	if len(value) > 0 && !f.seen.Load() {
 		f.seen.Store(true)
 	}
-	return value
+	if plain && value[0] == '"' {
+		return value[1 : len(value)-1]
+	}
+	return cellOf(space, value)
 }
 
-func follow(container []byte, path string) []byte { return rawOf(parseJSON(container).Get(path)) }
+func (f *jsonField) follow(s *jsonScanner, record []byte) []byte {
+	if record[0] == '[' {
+		return rawOf(parseJSON(record).Get(f.nested))
+	}
+	if outer, _ := s.value(f.outer); isContainer(outer) {
+		return rawOf(parseJSON(outer).Get(f.inner))
+	}
+	return nil
+}
 
 func isContainer(value []byte) bool { return byteAt(value, 0) == '{' || byteAt(value, 0) == '[' }
 
@@ -173,7 +181,7 @@ func jsonRowParser(l *layout, fields []*jsonField, scanner *jsonScanner, records
 		}
 		space = space[:0]
 		for i, field := range fields {
-			cells[i] = cellOf(&space, field.get(scanner, record))
+			cells[i] = field.cell(&space, scanner, record)
 		}
 		cells[len(fields)] = record
 		return l.addRow(b, cells, sign)

@@ -4,18 +4,27 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/circa/circa/internal/escape"
+	"github.com/circa/circa/internal/kernel"
 )
 
 // jsonScanner checks a line of JSON and picks members of its outermost object, in one pass.
 type jsonScanner struct {
-	// values has the text of the first member with each of the names, or nil.
-	names  []string
-	values [][]byte
-	// members are those that the last record had at each position. The next usually has the same.
+	names []string
+	// members are those that the last records had at each position. The next usually has the same.
 	members []jsonMember
+	// places has the same for the kernel, and where each ends in this record.
+	places []kernel.Member
+	// first has the position of the first member with each of the names, unless stale is set.
+	first []int
+	stale bool
+
+	// The line's object opens at open and has count members, of which the first plain ones have no escapes.
+	line               []byte
+	open, count, plain int
 }
 
 type jsonMember struct {
@@ -45,15 +54,13 @@ func (m *jsonMember) setLead(lead []byte) {
 }
 
 func newJSONScanner(names []string) *jsonScanner {
-	return &jsonScanner{names: names, values: make([][]byte, len(names))}
+	return &jsonScanner{names: names, first: make([]int, len(names)), stale: true}
 }
 
 // scan returns the line without the space around it.
 func (s *jsonScanner) scan(line []byte) ([]byte, error) {
-	for i := range s.values {
-		s.values[i] = nil
-	}
 	start, end := skipSpace(line, 0), 0
+	s.line, s.open, s.count = line, start, 0
 	if byteAt(line, start) == '{' {
 		end = s.scanMembers(line, start+1)
 	} else {
@@ -68,18 +75,54 @@ func (s *jsonScanner) scan(line []byte) ([]byte, error) {
 	return line[start:end], nil
 }
 
+// value returns the text of the record's first member with a name, or nil, and whether it is known to have no escapes.
+func (s *jsonScanner) value(name int) (text []byte, plain bool) {
+	if s.stale {
+		s.findNames()
+	}
+	n, start := s.first[name], s.open+1
+	if n >= s.count {
+		return nil, false
+	} else if n > 0 {
+		start = s.places[n-1].End
+	}
+	return s.line[skipSpace(s.line, start+s.places[n].Length):s.places[n].End], n < s.plain
+}
+
+func (s *jsonScanner) findNames() {
+	for name := range s.first {
+		s.first[name] = math.MaxInt
+	}
+	// Dropping the members that this record lacks keeps the cost in proportion to it.
+	s.members, s.places = s.members[:s.count], s.places[:s.count]
+	for n := s.count - 1; n >= 0; n-- {
+		if name := s.members[n].wanted; name >= 0 {
+			s.first[name] = n
+		}
+	}
+	s.stale = false
+}
+
 func (s *jsonScanner) scanMembers(line []byte, i int) int {
 	for n := 0; i >= 0; n++ {
+		passed := kernel.SkipMembers(s.places[n:], line, i)
+		if n == 0 {
+			s.plain = passed
+		}
+		if passed > 0 {
+			n += passed
+			i = s.places[n-1].End
+		}
 		if n == len(s.members) || !s.members[n].leadsShort(line[i:]) && !bytes.HasPrefix(line[i:], s.members[n].lead) {
 			if end := skipSpace(line, i); byteAt(line, end) == '}' {
+				s.count = n
 				return end + 1
 			}
 			if !s.learnMember(line[i:], n) {
 				return malformed
 			}
 		}
-		m := &s.members[n]
-		start := i + len(m.lead)
+		start := i + s.places[n].Length
 		switch first := byteAt(line, start); {
 		case first == '"':
 			i = skipString(line, start+1)
@@ -88,12 +131,9 @@ func (s *jsonScanner) scanMembers(line []byte, i int) int {
 				i = skipFraction(line, i)
 			}
 		default:
-			start = skipSpace(line, start)
-			i = skipValue(line, start, 1)
+			i = skipValue(line, skipSpace(line, start), 1)
 		}
-		if m.wanted >= 0 && i >= 0 && s.values[m.wanted] == nil {
-			s.values[m.wanted] = line[start:i]
-		}
+		s.places[n].End = i
 	}
 	return i
 }
@@ -106,12 +146,14 @@ func (s *jsonScanner) learnMember(text []byte, n int) bool {
 		return false
 	}
 	if n == len(s.members) {
-		s.members = append(s.members, jsonMember{})
+		s.members, s.places = append(s.members, jsonMember{}), append(s.places, kernel.Member{})
 	}
 	if len(s.names) > 0 {
 		name = unquote(new([]byte), name)
 	}
 	s.members[n].setLead(text[:skipSpace(text, end)])
+	s.places[n].Length, s.stale = len(s.members[n].lead), true
+	copy(s.places[n].Lead[:], s.members[n].lead)
 	s.members[n].wanted = slices.IndexFunc(s.names, func(wanted string) bool { return wanted == string(name) })
 	return true
 }

@@ -98,6 +98,9 @@ func fieldEnds64(ends *uint32, data *byte, bytes int, offset int, delimiter byte
 func murmurX4(hashes *uint64, data *byte, spans *byte, count int, seed uint64)
 
 //go:noescape
+func skipMembers32(members *byte, count int, line *byte, i int, size int) int
+
+//go:noescape
 func rotate64(rows *byte, turns *byte, count int)
 
 //go:noescape

@@ -6134,6 +6134,123 @@ DATA wordc4ceb9fe1a85ec53<>+16(SB)/8, $0xc4ceb9fe1a85ec53
 DATA wordc4ceb9fe1a85ec53<>+24(SB)/8, $0xc4ceb9fe1a85ec53
 GLOBL wordc4ceb9fe1a85ec53<>(SB), RODATA|NOPTR, $32
 
+// func skipMembers32(members *byte, count int, line *byte, i int, size int) int
+// Requires: AVX, AVX2, BMI
+TEXT ·skipMembers32(SB), NOSPLIT, $0-48
+	MOVQ         line+16(FP), AX
+	MOVQ         i+24(FP), CX
+	MOVQ         size+32(FP), DX
+	MOVQ         members+0(FP), BX
+	MOVQ         $0x00000000, SI
+	MOVQ         $0x00000022, DI
+	VMOVQ        DI, X8
+	VPBROADCASTB X8, Y8
+	MOVQ         $0x0000005c, DI
+	VMOVQ        DI, X9
+	VPBROADCASTB X9, Y9
+	MOVQ         $0x0000001f, DI
+	VMOVQ        DI, X10
+	VPBROADCASTB X10, Y10
+	MOVQ         $0x00000030, DI
+	VMOVQ        DI, X11
+	VPBROADCASTB X11, Y11
+	MOVQ         $0x00000009, DI
+	VMOVQ        DI, X12
+	VPBROADCASTB X12, Y12
+
+member2:
+	VMOVDQU   (AX)(CX*1), Y0
+	VPCMPEQB  (BX), Y0, Y0
+	VPMOVMSKB Y0, DI
+	NOTQ      DI
+	TZCNTQ    DI, DI
+	CMPQ      DI, 32(BX)
+	JL        stop1
+	ADDQ      32(BX), CX
+	CMPB      (AX)(CX*1), $0x22
+	JNE       taken3
+	ADDQ      $-31, CX
+
+more5:
+	ADDQ      $0x20, CX
+	CMPQ      CX, DX
+	JGE       stop1
+	VMOVDQU   (AX)(CX*1), Y1
+	VPMINUB   Y1, Y10, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPCMPEQB  Y1, Y8, Y2
+	VPOR      Y2, Y0, Y0
+	VPCMPEQB  Y1, Y9, Y2
+	VPOR      Y2, Y0, Y0
+	VPMOVMSKB Y0, DI
+	TZCNTQ    DI, DI
+	JCS       more5
+	ADDQ      DI, CX
+	CMPB      (AX)(CX*1), $0x22
+	JNE       stop1
+	INCQ      CX
+	JMP       done4
+
+taken3:
+	CMPB (AX)(CX*1), $0x2d
+	JNE  unsigned6
+	INCQ CX
+
+unsigned6:
+	MOVB      (AX)(CX*1), DI
+	CMPQ      CX, DX
+	JGE       stop1
+	VMOVDQU   (AX)(CX*1), Y1
+	VPSUBB    Y11, Y1, Y1
+	VPMINUB   Y1, Y12, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, R8
+	NOTQ      R8
+	TZCNTQ    R8, R8
+	JZ        stop1
+	ADDQ      R8, CX
+	CMPB      DI, $0x30
+	JNE       whole7
+	CMPQ      R8, $0x01
+	JNE       stop1
+
+whole7:
+	CMPB      (AX)(CX*1), $0x2e
+	JNE       ended8
+	INCQ      CX
+	CMPQ      CX, DX
+	JGE       stop1
+	VMOVDQU   (AX)(CX*1), Y1
+	VPSUBB    Y11, Y1, Y1
+	VPMINUB   Y1, Y12, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, DI
+	NOTQ      DI
+	TZCNTQ    DI, DI
+	JZ        stop1
+	ADDQ      DI, CX
+
+ended8:
+	CMPB (AX)(CX*1), $0x2c
+	JE   done9
+	CMPB (AX)(CX*1), $0x7d
+	JNE  stop1
+
+done9:
+done4:
+	CMPQ CX, DX
+	JGE  stop1
+	MOVQ CX, 40(BX)
+	ADDQ $0x30, BX
+	INCQ SI
+	CMPQ SI, count+8(FP)
+	JNE  member2
+
+stop1:
+	MOVQ SI, ret+40(FP)
+	VZEROUPPER
+	RET
+
 // func rotate64(rows *byte, turns *byte, count int)
 // Requires: AVX, FMA3
 TEXT ·rotate64(SB), NOSPLIT, $0-24

@@ -34,3 +34,10 @@ func murmur(hashes []uint64, data []byte, spans []Span, seed uint64) {
 	}
 	murmurGo(hashes, data, spans, seed)
 }
+
+func skipMembers(members []Member, line []byte, i int) int {
+	if !accelerated || !cpu.X86.HasBMI1 {
+		return 0
+	}
+	return skipMembers32(address(members), len(members), address(line), i, len(line))
+}

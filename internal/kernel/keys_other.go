@@ -9,3 +9,5 @@ func appendFieldEnds(ends []uint32, data []byte, delimiter byte) []uint32 {
 func murmur(hashes []uint64, data []byte, spans []Span, seed uint64) {
 	murmurGo(hashes, data, spans, seed)
 }
+
+func skipMembers([]Member, []byte, int) int { return 0 }

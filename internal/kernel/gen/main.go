@@ -29,6 +29,7 @@ func main() {
 	packPlain(single)
 	fieldEnds()
 	murmur()
+	skipMembers()
 	rotate()
 	reflectRow()
 	sweepFromZero()

@@ -5,6 +5,7 @@
 // residuals: each holds an eigenvalue, and that this is the i-th holds unless the solver missed one.
 // Repeated eigenvalues are found as often as they occur: whenever a cluster fills the block, the
 // search starts again from fresh random vectors, orthogonal to those found, until nothing new appears.
+// Distinct values that lie only a few tolerances apart are told apart too, by more steps or a wider block.
 // A step costs one product and O(n·m·b) more, for a block of b vectors and a basis of m.
 //
 // [Certify] proves by a Cholesky factorisation, in n³/3 operations, that none was missed.

@@ -25,8 +25,25 @@ type descent struct {
 	residual   tall.Vectors
 }
 
+// lobpcg widens its block while that ends inside a cluster whose lowest value could lie outside the tolerance.
 func (p *problem) lobpcg(ctx context.Context) (pairs, error) {
-	width := p.K + max(p.Extra, 1+p.K/6)
+	const mostGuards = 40
+	for guards := max(p.Extra, 1+p.K/6); ; guards = 2*guards + 2 {
+		found, err := p.descend(ctx, p.K+guards)
+		if err != nil {
+			return pairs{}, err
+		}
+		tolerance := p.tolerance(found.values[p.K-1])
+		if found.doubt <= tolerance || guards > mostGuards || 4*(p.K+2*guards+2) > p.n-p.Deflate.Cols {
+			found.doubt = min(found.doubt, tolerance)
+			return found, nil
+		}
+		p.Start = found.vectors
+		p.MaxProducts += p.products
+	}
+}
+
+func (p *problem) descend(ctx context.Context, width int) (pairs, error) {
 	if err := p.fits(6 * width); err != nil {
 		return pairs{}, err
 	}
@@ -51,7 +68,7 @@ func (p *problem) lobpcg(ctx context.Context) (pairs, error) {
 			polished++
 		case short <= 1:
 			slices.Sort(d.values)
-			return pairs{d.values, residuals, d.x.Block()}, nil
+			return pairs{d.values, residuals, d.x.Block(), d.doubt(iteration)}, nil
 		case p.products >= p.MaxProducts:
 			return pairs{}, &ConvergenceError{p.products, short}
 		}
@@ -60,6 +77,19 @@ func (p *problem) lobpcg(ctx context.Context) (pairs, error) {
 			return pairs{}, err
 		}
 	}
+}
+
+// doubt is 0 if the block reaches past the K-th value's cluster. Otherwise the cluster may have more members than the
+// block, which then holds random mixtures of them, whose values spread over a fair share of the cluster's width.
+func (d *descent) doubt(iterations int) float64 {
+	const margin = 100
+	wanted := d.values[d.K-1]
+	spread := d.values[len(d.values)-1] - wanted
+	// Each iteration favours the lower of two values by about their ratio.
+	if spread > margin*d.tolerance(wanted) || 4*float64(iterations)*spread > wanted || wanted <= d.tolerance(wanted) {
+		return 0
+	}
+	return margin * max(spread-d.rounding()/16, 0)
 }
 
 // stillFalling reports whether the last step, if there was one, changed a value by much. Where rounding

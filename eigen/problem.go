@@ -36,6 +36,8 @@ type problem struct {
 type pairs struct {
 	values, residuals []float64
 	vectors           block
+	// doubt is how far below the K-th value there may be another that the search could not tell from it.
+	doubt float64
 }
 
 func newProblem(op matrix.Operator, opt Options) (*problem, error) {
@@ -142,7 +144,7 @@ func (p *problem) measure(values []float64, x block) pairs {
 	// Rayleigh quotients are the more accurate values, and differ by too little to matter to the order of the vectors.
 	floats.Add(quotients, values[:x.Cols])
 	slices.Sort(quotients)
-	return pairs{quotients, residuals, x}
+	return pairs{values: quotients, residuals: residuals, vectors: x}
 }
 
 // distance bounds how far a Ritz value is from an eigenvalue. One that has come down to the least
@@ -183,6 +185,9 @@ func (p *problem) result(found pairs) Result {
 	}
 	tall.FixSigns(out.Vectors)
 	for i, r := range radius {
+		if found.doubt > 0 {
+			r = max(r, found.values[i]-found.values[p.K-1]+found.doubt)
+		}
 		value := found.values[i]/p.factor + 0 // Adding 0 turns −0 into 0.
 		r = (r+p.rounding())/math.Abs(p.factor) + p.Uncertainty
 		out.Values = append(out.Values, bound.FromResidual(value, value-r, value+r))

@@ -12,6 +12,9 @@ import (
 	"github.com/circa/circa/matrix"
 )
 
+// singleShare of the tolerance is used, since the recurrence only estimates residuals.
+const singleShare = 0.8
+
 // single finds one eigenpair by the three-term Lanczos recurrence. One value needs neither a block nor
 // an orthogonal basis, so thousands of steps are affordable. A second run of them assembles the vector.
 func (p *problem) single(ctx context.Context) (pairs, error) {
@@ -36,6 +39,7 @@ func (p *problem) single(ctx context.Context) (pairs, error) {
 	kernel.Scale(1/tall.Norms(vector)[0], vector.Data)
 	found := p.measure([]float64{value}, vector)
 	if found.residuals[0] = p.distance(found.values[0], found.residuals[0]); p.shortfall(found.values, found.residuals) <= 1 {
+		found.doubt = p.distance(value, singleShare*p.tolerance(value))
 		return found, nil
 	}
 	// Near the limit of rounding, lost orthogonality can spoil the vector.
@@ -60,11 +64,15 @@ func (p *problem) converge(ctx context.Context, r *recurrence) (value float64, w
 		}
 		look = steps + 1 + steps/32
 		value, weights = r.lowest(3 * p.Norm)
-		switch short := p.distance(value, coupling*math.Abs(weights[steps-1])) / p.tolerance(value); {
-		case short <= 0.8 || coupling <= p.rounding():
+		reach := singleShare * p.tolerance(value)
+		residual := coupling * math.Abs(weights[steps-1])
+		// One vector can settle on a mixture of close eigenvalues, so a small residual is not enough.
+		shown := value-reach <= p.least || residual <= p.rounding()/16 || r.wouldHaveShown(value-reach)
+		switch short := p.distance(value, residual) / reach; {
+		case short <= 1 && shown || coupling <= p.rounding():
 			return value, weights, nil
 		case p.products >= p.MaxProducts:
-			return 0, nil, &ConvergenceError{p.products, short}
+			return 0, nil, &ConvergenceError{p.products, max(short, 1/singleShare)}
 		}
 	}
 }
@@ -100,6 +108,23 @@ func (r *recurrence) step() {
 	}
 	r.diagonal, r.beside = append(r.diagonal, quotient), append(r.beside, coupling)
 	r.previous, r.current, r.next = r.current, r.next, r.previous
+}
+
+// wouldHaveShown reports whether the steps rule out an eigenvalue at level or below, which is under the least Ritz value.
+// With pₖ the polynomials of the recurrence, its vector's squared share of the start is at most 1/Σpₖ(level)²,
+// and a random start has a share under chance/√n with about that chance.
+func (r *recurrence) wouldHaveShown(level float64) bool {
+	const chance = 1e-3
+	pivots := make([]float64, len(r.diagonal))
+	if !r.factorize(pivots, level) {
+		return false
+	}
+	p, squares := 1.0, 1.0
+	for k, pivot := range pivots {
+		p *= pivot / r.beside[k]
+		squares += p * p
+	}
+	return squares >= float64(r.n)/(chance*chance)
 }
 
 // lowest returns the least eigenpair of the tridiagonal matrix, whose norm is at most reach. Bisection finds

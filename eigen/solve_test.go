@@ -195,6 +195,25 @@ func TestPreconditionerResolvesTinyRepeatedValues(t *testing.T) {
 	checkOrthonormal(t, got.Vectors)
 }
 
+// A mixture of eigenvectors whose values lie a few tolerances apart has a small residual, and may yet be far from the lowest.
+func TestLowestOfAClusterWiderThanTheBlock(t *testing.T) {
+	for _, spread := range []float64{1e-6, 2e-6, 4e-6} {
+		d := spectrum(200, func(i float64) float64 { return 1 + spread*min(i, 2)/2 + 10*math.Sqrt(max(i-2, 0)) })
+		inverse := spectrum(200, func(i float64) float64 { return 1 / d[int(i)] })
+		for seed := range uint64(30) {
+			for _, preconditioner := range []func(dst, x []float64){nil, inverse.multiply} {
+				got, err := eigen.Solve(t.Context(), d, eigen.Options{Smallest: true, Preconditioner: preconditioner, Seed: seed, MaxProducts: 1e4})
+				if err != nil {
+					t.Fatal(err)
+				}
+				if e := got.Values[0]; !e.Contains(1) || e.Width() > 2.001e-6 {
+					t.Errorf("spread %v, seed %d, preconditioned %v: got %v", spread, seed, preconditioner != nil, e)
+				}
+			}
+		}
+	}
+}
+
 func TestFailures(t *testing.T) {
 	slow := spectrum(2000, func(i float64) float64 { return 1e-9 + i*i })
 	_, err := eigen.Solve(t.Context(), slow, eigen.Options{Smallest: true, MaxProducts: 100})

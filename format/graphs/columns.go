@@ -137,7 +137,11 @@ func (r *reader) noteIgnored(t *table.Table, c edgeColumns) {
 		if c.uses(column) {
 			continue
 		}
-		ignored = append(ignored, escape.Quote(name))
+		if name == "" && column == 0 {
+			ignored = append(ignored, "the row numbers")
+		} else {
+			ignored = append(ignored, escape.Quote(name))
+		}
 		if c.weight == noColumn && !r.Unweighted && t.IsNumeric(column) && !isRowIndex(t, column) {
 			hint = "; --weight picks one as the weight"
 		}

@@ -99,7 +99,7 @@ func Read(ctx context.Context, src *source.Source, options Options) (*Network, e
 	network.Components = components.Count()
 	if options.LargestComponent && components.Count() > 1 {
 		network.keepLargest(components)
-		r.notef("kept the largest of %d components, leaving out %d vertices and %d edges",
+		r.notef("kept the largest of %d components; vertices left out: %d, and edges: %d",
 			components.Count(), network.Dropped.Vertices, network.Dropped.Edges)
 	}
 	network.Notices = r.notices
@@ -217,7 +217,7 @@ func (r *reader) build(l listing) (*Network, error) {
 	}
 	if l.mirrored {
 		if merged.Reversed != g.Edges() {
-			return nil, r.src.Errorf(0, "%d edges are listed from one end only; this format lists each from both", g.Edges()-merged.Reversed)
+			return nil, r.src.Errorf(0, "this format lists each edge from both ends; edges listed from one only: %d", g.Edges()-merged.Reversed)
 		}
 		merged.Reversed = 0
 	}

@@ -192,7 +192,7 @@ var badFiles = []fileCase{
 
 	{"METIS claims too much", "g.graph", "2000000000 1\n2\n1\n", plain, "ends after 2"},
 	{"METIS miscounts", "g.graph", "2 5\n2\n1\n", plain, "promises 5 edges"},
-	{"METIS one-sided", "g.graph", "3 1\n2\n3\n\n", plain, "one end only"},
+	{"METIS one-sided", "g.graph", "3 1\n2\n3\n\n", plain, "from one only: 2"},
 	{"METIS from zero", "g.graph", "2 1\n1\n0\n", plain, "line 3: \"0\" is not a vertex"},
 	{"an edge list as METIS", "g.graph", "1 2\n1 1\n2 3\n", plain, "--format edges"},
 	{"negative entry", "g.mtx", banner + "coordinate real general\n2 2 1\n2 1 -4\n", plain, "row 2, column 1"},

@@ -128,6 +128,8 @@ func TestReading(t *testing.T) {
 		"row numbers":                 {options{}, []string{"a.csv", "0,5\n1,3\n2,8\n3,1\n4,1\n"}, []string{"column 1 counts the rows"}},
 		"a stray word":                {options{}, []string{"a.csv", "x,y\n1,2\n3,oops\n5,6\n"}, []string{`line 3: column "y": "oops"`}},
 		"one word many times":         {options{}, []string{"a.csv", "x,y\n1,2\n3,ND\n5,ND\n"}, []string{`line 3: column "y": "ND"`}},
+		"a unit is not text":          {options{Missing: matrices.MissingDrop}, []string{"a.csv", "x,y\n1,5.1 cm\n3,\n4,6 cm\n"}, []string{`"5.1 cm" is not a number; save it without the unit`}},
+		"codes are text":              {options{}, []string{"a.csv", "x,seat\n1,5A\n3,6B\n"}, []string{"[x] [[1] [3]]"}},
 		"money is never missing":      {options{Missing: matrices.MissingDrop}, []string{"a.csv", "x,y\n1,2\n3,$4\n"}, []string{`"$4" is not a number`}},
 		"drop":                        {options{Missing: matrices.MissingDrop, Keep: []string{"n"}}, []string{"a.csv", "n,x,y\na,1,2\nb,3,\nc,inf,1\nd,5,6\n"}, []string{"[[1 2] [5 6]] [[a] [d]]", "2 of 4"}},
 		"mean":                        {options{Missing: matrices.MissingMean}, []string{"a.csv", "x,y\n1,2\n3,NA\n", "b.csv", "y,x\n6,5\n"}, []string{"[[1 2] [3 4] [5 6]]"}},

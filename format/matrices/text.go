@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/circa/circa/format/source"
 	"github.com/circa/circa/format/table"
@@ -89,7 +91,24 @@ func holdsText(sample [][]string, j int) bool {
 			words, varied = words+1, varied || cell != first
 		}
 	}
-	return words > numbers && (numbers == 0 || varied)
+	return words > numbers && (numbers == 0 || varied) && !sharesUnit(sample, j)
+}
+
+var quantity = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*[-+]?\d[\d.,]*[ \x{a0}]?([\pL°][\pL/²³]{0,7})\s*$`)
+})
+
+// sharesUnit reports whether a column's values are numbers with one unit, such as "5.1 cm".
+func sharesUnit(sample [][]string, j int) bool {
+	units, values := map[string]bool{}, map[string]bool{}
+	for _, row := range sample {
+		if match := quantity().FindStringSubmatch(row[j]); match != nil {
+			units[match[1]], values[row[j]] = true, true
+		} else if !table.IsMissing(row[j]) {
+			return false
+		}
+	}
+	return len(units) == 1 && len(values) > 1
 }
 
 // noteRowNumbers points out a column that only counts the rows, unless it was asked for.
@@ -175,7 +194,7 @@ func (t *text) parseRow(out *parsedRows, fields [][]byte, request request) error
 	return nil
 }
 
-// unusualCell decides about a cell that is not a number. "$5" and "12%" are never taken for missing,
+// unusualCell decides about a cell that is not a number. "$5", "12%" and "5 cm" are never taken for missing,
 // and true and false count only in a text column, which is read only if it was asked for.
 func unusualCell(cell string, cause error, lenient, inText bool) (float64, error) {
 	switch truth := slices.Index([]string{"false", "true"}, fold(cell)); {
@@ -183,6 +202,8 @@ func unusualCell(cell string, cause error, lenient, inText bool) (float64, error
 		return float64(truth), nil
 	case !errors.Is(cause, table.ErrMissing) && (table.LooksNumeric(cell) || inText):
 		return 0, cause
+	case quantity().MatchString(cell):
+		return 0, fmt.Errorf("%w; save it without the unit, or leave the column out with --drop", cause)
 	case lenient:
 		return math.NaN(), nil
 	}

@@ -57,7 +57,8 @@ func (c Clustering) Sensitivity() float64 {
 // ScoreOptions configures Score.
 type ScoreOptions struct {
 	// Eps is the width of λ_k's interval, relative to it. Zero means DefaultEps.
-	Eps  float64
+	Eps float64
+	// Seed selects the solver's random start. Zero means 9001.
 	Seed uint64
 }
 
@@ -89,7 +90,7 @@ func Score(ctx context.Context, g *graph.Graph, labels []int32, options ScoreOpt
 	}
 	c.widen(g.Vertices(), vertices)
 	if c.Unassigned > 0 {
-		c.Notices = append(c.Notices, fmt.Sprintf("vertices in no cluster: %d, with %d edges; every measure is of the graph without them",
+		c.Notices = append(c.Notices, fmt.Sprintf("vertices in no cluster: %d, and their edges: %d; every measure is of the graph without them",
 			c.Unassigned, g.Edges()-rest.Edges()))
 	}
 	if found := len(spectrum.Values); found < k {

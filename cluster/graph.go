@@ -42,7 +42,8 @@ type GraphOptions struct {
 	// Method is Auto if empty.
 	Method Method
 	// Eps is the width of λ_k's interval, relative to it. None before it is wider.
-	Eps  float64
+	Eps float64
+	// Seed drives the solver and k-means. Zero means 9001.
 	Seed uint64
 	// Trace, if not nil, sees each partition that is tried.
 	Trace func(Attempt)

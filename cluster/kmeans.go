@@ -29,7 +29,8 @@ type KMeansOptions struct {
 	Starts int
 	// Weights, if not nil, gives each point a positive weight.
 	Weights []float64
-	Seed    uint64
+	// Seed selects the sample and the starts. Zero means 9001.
+	Seed uint64
 }
 
 // KMeansResult is a partition of points.

@@ -42,7 +42,7 @@ type PointsOptions struct {
 	Standardize, Exact bool
 	// Eps is the width of the intervals of λ₁..λ_k, relative to each. Zero means DefaultEps.
 	Eps float64
-	// Seed drives the solver, k-means and any approximate search. Zero means the default seed.
+	// Seed drives the solver, k-means and any approximate search. Zero means 9001.
 	Seed uint64
 	// Trace, if not nil, sees each graph that is tried.
 	Trace func(Trial)

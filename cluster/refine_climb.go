@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/circa/circa/internal/offers"
 	"github.com/circa/circa/progress"
 )
 
@@ -32,31 +33,36 @@ func (r *refinement) climb(ctx context.Context) error {
 
 func (r *refinement) climbOnce() (improved bool) {
 	resolution, t, locked := r.resolution(), r.newTally(), make([]bool, len(r.labels))
-	var queue moveQueue
+	var queue offers.Queue
+	stamp := int32(0)
+	push := func(v int32, gain float64) {
+		stamp++
+		queue.Push(offers.Offer{Gain: gain, Vertex: v, Stamp: stamp})
+	}
 	for _, m := range r.promisingMoves(resolution) {
-		queue.push(m)
+		push(m.vertex, m.gain)
 	}
 	offer := func(v int32) {
 		if _, gain := r.bestMove(t, int(v), resolution); gain > -promisingLoss*r.meanEdge(int(v)) {
-			queue.push(move{v, gain})
+			push(v, gain)
 		}
 	}
 	type undo struct{ vertex, label int32 }
 	var sinceBest []undo
 	patience := min(max(len(queue), leastPatience), mostPatience)
 	for total := 0.0; len(queue) > 0 && len(sinceBest) < patience; {
-		next := queue.pop()
-		v, from := int(next.vertex), r.labels[next.vertex]
+		next := queue.Pop()
+		v, from := int(next.Vertex), r.labels[next.Vertex]
 		if locked[v] || r.spare[from] == 0 {
 			continue
 		}
 		to, gain := r.bestMove(t, v, resolution)
-		if gain < next.gain-r.meanEdge(v)/2 {
-			offer(next.vertex)
+		if gain < next.Gain-r.meanEdge(v)/2 {
+			offer(next.Vertex)
 			continue
 		}
 		r.move(v, to)
-		locked[v], sinceBest = true, append(sinceBest, undo{next.vertex, from})
+		locked[v], sinceBest = true, append(sinceBest, undo{next.Vertex, from})
 		if total += gain; total > leastGain*r.g.Degrees()[v] {
 			total, sinceBest, improved = 0, sinceBest[:0], true
 		}
@@ -71,31 +77,4 @@ func (r *refinement) climbOnce() (improved bool) {
 		r.move(int(u.vertex), u.label)
 	}
 	return improved
-}
-
-// moveQueue is a binary heap with the greatest gain first.
-type moveQueue []move
-
-func (q *moveQueue) push(m move) {
-	h := append(*q, m)
-	for i := len(h) - 1; i > 0 && h[(i-1)/2].gain <= h[i].gain; i = (i - 1) / 2 {
-		h[i], h[(i-1)/2] = h[(i-1)/2], h[i]
-	}
-	*q = h
-}
-
-func (q *moveQueue) pop() move {
-	h, top := *q, (*q)[0]
-	h[0], h = h[len(h)-1], h[:len(h)-1]
-	for i, child := 0, 1; child < len(h); i, child = child, 2*child+1 {
-		if child+1 < len(h) && h[child+1].gain > h[child].gain {
-			child++
-		}
-		if h[i].gain > h[child].gain {
-			break
-		}
-		h[i], h[child] = h[child], h[i]
-	}
-	*q = h
-	return top
 }

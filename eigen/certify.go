@@ -27,7 +27,7 @@ var ErrMissed = errors.New("an eigenvalue was missed")
 // Ritz values θᵢ bound the smallest eigenvalues from above. A Cholesky factorisation then shows that a is
 // at least some τ on the complement of the vectors, so that λᵢ ≥ min(θᵢ, τ) − ‖R‖ for the residual R, and
 // λᵢ ≥ θᵢ − ‖R‖²/(τ − θᵢ) below τ. As τ is about the last θ, a few spare vectors make the other intervals far narrower.
-func Certify(ctx context.Context, a, vectors matrix.Dense[float64], opt Options) ([]bound.Estimate, error) {
+func Certify(ctx context.Context, a, vectors matrix.Dense[float64], options Options) ([]bound.Estimate, error) {
 	if err := checkSquare(a); err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func Certify(ctx context.Context, a, vectors matrix.Dense[float64], opt Options)
 	if err := limit.Memory(16*float64(a.Rows)*float64(a.Rows), "the proof"); err != nil {
 		return nil, err
 	}
-	c := newCertificate(a, vectors, opt.Smallest)
+	c := newCertificate(a, vectors, options.Smallest)
 	if !(c.skew < 1e-3) {
 		return nil, errors.New("the vectors are not orthonormal")
 	}
@@ -51,7 +51,7 @@ func Certify(ctx context.Context, a, vectors matrix.Dense[float64], opt Options)
 	out := make([]bound.Estimate, len(lows))
 	for i, value := range c.sorted {
 		low, high := (lows[i]-c.slack)/c.factor, (value+c.slack)/c.factor
-		out[i] = bound.Proved(value/c.factor+0, min(low, high)-opt.Uncertainty, max(low, high)+opt.Uncertainty)
+		out[i] = bound.Proved(value/c.factor+0, min(low, high)-options.Uncertainty, max(low, high)+options.Uncertainty)
 	}
 	return out, nil
 }

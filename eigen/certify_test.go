@@ -32,7 +32,7 @@ func TestSolveDenseProves(t *testing.T) {
 }
 
 func TestCertifyNoticesAMissedEigenvalue(t *testing.T) {
-	a := eigen.Explicit(diagonal{5, 5, 4.999999, 1, 0})
+	a := diagonal{5, 5, 4.999999, 1, 0}.dense()
 	if _, err := eigen.Certify(t.Context(), a, unitVectors(5, 0, 2), eigen.Options{}); !errors.Is(err, eigen.ErrMissed) {
 		t.Errorf("got %v", err)
 	}
@@ -52,7 +52,7 @@ func TestCertifyHoldsForRoughVectors(t *testing.T) {
 			x.Set(j, j, math.Pow(10, float64(trial%8)))
 		}
 		dense.Orthonormalize(x, random)
-		got, err := eigen.Certify(t.Context(), eigen.Explicit(diagonal(d)), x, eigen.Options{})
+		got, err := eigen.Certify(t.Context(), diagonal(d).dense(), x, eigen.Options{})
 		if errors.Is(err, eigen.ErrMissed) {
 			continue
 		} else if err != nil {

@@ -13,19 +13,19 @@ import (
 // solveSparse is Solve for a matrix whose entries are known. Differences and finite elements crowd their eigenvalues
 // at both ends, where Lanczos needs about as many steps as the mesh is long; but they factorise cheaply, and the
 // inverse of a shifted matrix spreads that end out.
-func solveSparse(ctx context.Context, a matrix.Sparse[float64], opt Options) (Result, error) {
-	if opt.MaxProducts > 0 || opt.Deflate.Cols > 0 || opt.Preconditioner != nil {
-		return Solve(ctx, a.Operator(), opt)
+func solveSparse(ctx context.Context, a matrix.Sparse[float64], options Options) (Result, error) {
+	if options.MaxProducts > 0 || options.Deflate.Cols > 0 || options.Preconditioner != nil {
+		return Solve(ctx, a.Operator(), options)
 	}
-	p, err := newProblem(a.Operator(), opt)
+	p, err := newProblem(a.Operator(), options)
 	if err != nil {
 		return Result{}, err
 	}
 	factor, cheap := skyline.New(a)
 	if !cheap {
-		return Solve(ctx, a.Operator(), opt)
+		return Solve(ctx, a.Operator(), options)
 	}
-	brief := opt
+	brief := options
 	brief.MaxProducts = 300 + 20*(p.K+p.Extra)
 	if result, err := Solve(ctx, a.Operator(), brief); !isSlow(err) {
 		return result, err

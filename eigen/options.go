@@ -42,7 +42,7 @@ type Options struct {
 	Block int
 	// MaxProducts is the number of matrix–vector products after which the solver gives up. Zero chooses by K.
 	MaxProducts int
-	// Seed selects the random start.
+	// Seed selects the random start. Zero means 9001.
 	Seed uint64
 }
 

@@ -36,7 +36,8 @@ type PowerOptions struct {
 	Deflate matrix.Dense[float64]
 	// Trace sees the start and each step of one copy.
 	Trace func(PowerStep)
-	Seed  uint64
+	// Seed selects the random starts. Zero means 9001.
+	Seed uint64
 }
 
 // PowerStep is one iterate of the power method.
@@ -61,8 +62,8 @@ type PowerResult struct {
 //
 // The inner end of an interval is a Ritz value. The outer end is the bound of [PowerError], which holds
 // with the stated confidence even though the earlier vectors are inexact, by interlacing.
-func Power(ctx context.Context, op matrix.Operator, opt PowerOptions) (PowerResult, error) {
-	m, err := newPowerMethod(op, opt)
+func Power(ctx context.Context, op matrix.Operator, options PowerOptions) (PowerResult, error) {
+	m, err := newPowerMethod(op, options)
 	if err != nil {
 		return PowerResult{}, err
 	}
@@ -93,24 +94,24 @@ type powerMethod struct {
 	images          block // the matrix times the vectors found
 }
 
-func newPowerMethod(op matrix.Operator, opt PowerOptions) (*powerMethod, error) {
-	eps := cmp.Or(opt.Eps, DefaultPowerEps)
-	p, err := newProblem(op, Options{K: opt.K, Smallest: opt.Smallest, Eps: eps, Start: opt.Start, Deflate: opt.Deflate, Seed: opt.Seed})
+func newPowerMethod(op matrix.Operator, options PowerOptions) (*powerMethod, error) {
+	eps := cmp.Or(options.Eps, DefaultPowerEps)
+	p, err := newProblem(op, Options{K: options.K, Smallest: options.Smallest, Eps: eps, Start: options.Start, Deflate: options.Deflate, Seed: options.Seed})
 	if err != nil {
 		return nil, err
 	}
-	if math.IsNaN(opt.Shift) || math.IsInf(opt.Shift, 0) {
-		return nil, fmt.Errorf("the shift is %v; it must be finite", opt.Shift)
+	if math.IsNaN(options.Shift) || math.IsInf(options.Shift, 0) {
+		return nil, fmt.Errorf("the shift is %v; it must be finite", options.Shift)
 	}
-	if opt.Steps < 0 || opt.Steps > MaxPowerSteps {
-		return nil, fmt.Errorf("the number of steps is %d; it must lie between 1 and %d", opt.Steps, MaxPowerSteps)
+	if options.Steps < 0 || options.Steps > maxPowerSteps {
+		return nil, fmt.Errorf("the number of steps is %d; it must lie between 1 and %d", options.Steps, maxPowerSteps)
 	}
-	m := &powerMethod{problem: p, far: opt.Shift * p.factor, steps: opt.Steps, trace: opt.Trace, known: p.Deflate, images: block{Rows: p.n}}
+	m := &powerMethod{problem: p, far: options.Shift * p.factor, steps: options.Steps, trace: options.Trace, known: p.Deflate, images: block{Rows: p.n}}
 	m.Norm = max(m.Norm, math.Abs(m.far))
-	if m.copies, err = PowerCopies(opt.Confidence); err != nil {
+	if m.copies, err = PowerCopies(options.Confidence); err != nil {
 		return nil, err
 	}
-	m.confidence = cmp.Or(opt.Confidence, bound.DefaultConfidence)
+	m.confidence = cmp.Or(options.Confidence, bound.DefaultConfidence)
 	if p.Start.Cols > 0 {
 		m.copies = 1
 	}

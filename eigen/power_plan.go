@@ -11,8 +11,8 @@ import (
 const (
 	// DefaultPowerEps is what an Eps of zero stands for in the power method.
 	DefaultPowerEps = 0.2
-	// MaxPowerSteps is the most steps that the power method takes.
-	MaxPowerSteps = 1 << 30
+	// maxPowerSteps is the most steps that the power method takes.
+	maxPowerSteps = 1 << 30
 
 	// One random start has the share of the top eigenvector that the bound needs with at least this probability.
 	powerSuccess = 3.0 / 16
@@ -36,10 +36,10 @@ func PowerSteps(n int, eps float64) (int, error) {
 	if !(eps > 0 && eps < 1) {
 		return 0, fmt.Errorf("eps is %v; it must lie strictly between 0 and 1", eps)
 	}
-	if PowerError(n, MaxPowerSteps) > eps {
-		return 0, fmt.Errorf("eps %v needs more than %d steps of the power method", eps, MaxPowerSteps)
+	if PowerError(n, maxPowerSteps) > eps {
+		return 0, fmt.Errorf("eps %v needs more than %d steps of the power method", eps, maxPowerSteps)
 	}
-	return sort.Search(MaxPowerSteps, func(steps int) bool { return PowerError(n, steps) <= eps }), nil
+	return sort.Search(maxPowerSteps, func(steps int) bool { return PowerError(n, steps) <= eps }), nil
 }
 
 // PowerCopies returns how many independent starts make the best of them meet its bound with the given confidence.

@@ -33,19 +33,19 @@ func TestPowerErrorIsTheBestOfTheClassicalBound(t *testing.T) {
 func TestPowerIntervalsHold(t *testing.T) {
 	for _, n := range []int{3, 40} {
 		for name, d := range spectra(n) {
-			for _, opt := range []eigen.PowerOptions{{}, {Steps: 1}, {Smallest: true}} {
+			for _, options := range []eigen.PowerOptions{{}, {Steps: 1}, {Smallest: true}} {
 				a, _ := d.hidden()
-				opt.K, opt.Shift = 3, slices.Min(d)-1e-9*d.norm()
-				if opt.Smallest {
-					opt.Shift = slices.Max(d) + 1e-9*d.norm()
+				options.K, options.Shift = 3, slices.Min(d)-1e-9*d.norm()
+				if options.Smallest {
+					options.Shift = slices.Max(d) + 1e-9*d.norm()
 				}
-				got, err := eigen.Power(t.Context(), a.Operator(), opt)
+				got, err := eigen.Power(t.Context(), a.Operator(), options)
 				if err != nil {
 					t.Fatal(name, err)
 				}
-				checkIntervals(t, got.Values, d.fromEnd(opt.Smallest), bound.Probability, math.Inf(1))
+				checkIntervals(t, got.Values, d.fromEnd(options.Smallest), bound.Probability, math.Inf(1))
 				checkOrthonormal(t, got.Vectors)
-				if first := got.Values[0]; opt.Steps == 0 && first.Width() > 0.25*math.Abs(first.Value-opt.Shift)+1e-12*d.norm() {
+				if first := got.Values[0]; options.Steps == 0 && first.Width() > 0.25*math.Abs(first.Value-options.Shift)+1e-12*d.norm() {
 					t.Errorf("%s: %+v is wider than eps allows", name, first)
 				}
 			}

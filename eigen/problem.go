@@ -40,13 +40,13 @@ type pairs struct {
 	doubt float64
 }
 
-func newProblem(op matrix.Operator, opt Options) (*problem, error) {
+func newProblem(op matrix.Operator, options Options) (*problem, error) {
 	n := op.Size()
-	opt, err := opt.complete(n)
+	options, err := options.complete(n)
 	if err != nil {
 		return nil, err
 	}
-	p := &problem{Options: opt, op: op, n: n, factor: 1, random: rng.New(opt.Seed, "eigen")}
+	p := &problem{Options: options, op: op, n: n, factor: 1, random: rng.New(options.Seed, "eigen")}
 	p.Deflate.Rows, p.Start.Rows = n, n
 	if p.Norm == 0 {
 		if p.Norm, err = p.probeNorm(); err != nil {
@@ -57,9 +57,9 @@ func newProblem(op matrix.Operator, opt Options) (*problem, error) {
 	p.Norm *= math.Abs(p.factor)
 	p.Floor *= math.Abs(p.factor)
 	switch {
-	case opt.Preconditioner != nil:
+	case options.Preconditioner != nil:
 		p.least = 0
-	case opt.Norm > 0:
+	case options.Norm > 0:
 		p.least = -p.Norm
 	default:
 		p.least = math.Inf(-1)

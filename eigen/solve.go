@@ -23,8 +23,8 @@ const (
 
 // Solve returns eigenpairs from one end of the spectrum of a symmetric operator, with residual
 // intervals. If it cannot reach the tolerance, the error is a *[ConvergenceError].
-func Solve(ctx context.Context, op matrix.Operator, opt Options) (Result, error) {
-	p, err := newProblem(op, opt)
+func Solve(ctx context.Context, op matrix.Operator, options Options) (Result, error) {
+	p, err := newProblem(op, options)
 	if err != nil {
 		return Result{}, err
 	}
@@ -67,8 +67,8 @@ func (p *problem) fits(vectors int) error {
 	return limit.Memory(8*float64(p.n)*float64(vectors), fmt.Sprintf("finding %d eigenvalues of a matrix with %d rows", p.K, p.n))
 }
 
-// Explicit writes an operator out as a matrix.
-func Explicit(op matrix.Operator) matrix.Dense[float64] {
+// writeOut returns the matrix of an operator.
+func writeOut(op matrix.Operator) matrix.Dense[float64] {
 	const width = 64
 	n := op.Size()
 	a, units := matrix.NewDense[float64](n, n), matrix.NewDense[float64](n, min(n, width))
@@ -91,7 +91,7 @@ func (p *problem) outright(ctx context.Context) (pairs, error) {
 	if err := p.fits(4 * p.n); err != nil {
 		return pairs{}, err
 	}
-	a := Explicit(p.op)
+	a := writeOut(p.op)
 	p.products += p.n
 	if a.Validate() != nil {
 		return pairs{}, errNotFinite

@@ -10,21 +10,21 @@ import (
 
 // SolveDense is [Solve] followed by [Certify], for a symmetric matrix that is written out: its intervals
 // are proofs. It does not take vectors to deflate.
-func SolveDense(ctx context.Context, a matrix.Dense[float64], opt Options) (Result, error) {
+func SolveDense(ctx context.Context, a matrix.Dense[float64], options Options) (Result, error) {
 	if err := checkSquare(a); err != nil {
 		return Result{}, err
 	}
-	if opt.Deflate.Cols > 0 {
+	if options.Deflate.Cols > 0 {
 		return Result{}, errors.New("a proof covers the whole matrix, so it cannot leave vectors out")
 	}
-	opt, err := opt.complete(a.Rows)
+	options, err := options.complete(a.Rows)
 	if err != nil {
 		return Result{}, err
 	}
 	// Spare pairs put a gap between those wanted and the rest of the spectrum.
-	count := opt.K + opt.Extra
-	opt.K, opt.Extra = min(count+2, a.Rows), 0
-	p, err := newProblem(a.Operator(), opt)
+	count := options.K + options.Extra
+	options.K, options.Extra = min(count+2, a.Rows), 0
+	p, err := newProblem(a.Operator(), options)
 	if err != nil {
 		return Result{}, err
 	}
@@ -35,7 +35,7 @@ func SolveDense(ctx context.Context, a matrix.Dense[float64], opt Options) (Resu
 			return Result{}, err
 		}
 		result = p.result(found)
-		if result.Values, err = Certify(ctx, a, result.Vectors, opt); !errors.Is(err, ErrMissed) {
+		if result.Values, err = Certify(ctx, a, result.Vectors, options); !errors.Is(err, ErrMissed) {
 			break
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/circa/circa/bound"
 	"github.com/circa/circa/eigen"
@@ -22,7 +23,9 @@ type block = matrix.Dense[float64]
 // diagonal is an operator whose eigenvalues are its entries.
 type diagonal []float64
 
-func (d diagonal) Size() int { return len(d) }
+func (d diagonal) Size() int                 { return len(d) }
+func (d diagonal) multiply(dst, x []float64) { floats.MulTo(dst, d, x) }
+func (d diagonal) dense() block              { return matrix.FromGonum(mat.NewDiagDense(len(d), d)) }
 func (d diagonal) Apply(dst, x block) {
 	for i, scale := range d {
 		for j, value := range x.Row(i) {
@@ -77,7 +80,7 @@ func (d diagonal) norm() float64 { return max(slices.Max(d), -slices.Min(d)) }
 // hidden returns a full matrix with the eigenvalues d, to within the error that it also returns.
 func (d diagonal) hidden() (block, float64) {
 	n := len(d)
-	a, mirror := eigen.Explicit(d), matrix.NewDense[float64](n, 1)
+	a, mirror := d.dense(), matrix.NewDense[float64](n, 1)
 	tall.Randomize(mirror, rng.New(1, "mirror"))
 	tall.ScaleColumns(mirror, []float64{math.Sqrt2 / tall.Norms(mirror)[0]})
 	for range 2 {
@@ -111,12 +114,12 @@ func TestSolveFindsEveryCopy(t *testing.T) {
 		for name, d := range spectra(n) {
 			t.Run(fmt.Sprint(name, n), func(t *testing.T) {
 				// A limit on products keeps the solver from falling back on a dense decomposition.
-				opt := eigen.Options{K: 15, Block: 3, Smallest: name == "indefinite", MaxProducts: 1e5}
-				got, err := eigen.Solve(t.Context(), d, opt)
-				if err != nil || len(got.Values) != opt.K {
+				options := eigen.Options{K: 15, Block: 3, Smallest: name == "indefinite", MaxProducts: 1e5}
+				got, err := eigen.Solve(t.Context(), d, options)
+				if err != nil || len(got.Values) != options.K {
 					t.Fatal(len(got.Values), err)
 				}
-				checkIntervals(t, got.Values, d.fromEnd(opt.Smallest), bound.Residual, 1e-12*d.norm())
+				checkIntervals(t, got.Values, d.fromEnd(options.Smallest), bound.Residual, 1e-12*d.norm())
 				checkOrthonormal(t, got.Vectors)
 			})
 		}
@@ -167,8 +170,6 @@ func TestDeflatedVectorsAreLeftOut(t *testing.T) {
 		}
 	}
 }
-
-func (d diagonal) multiply(dst, x []float64) { floats.MulTo(dst, d, x) }
 
 func TestMisleadingStartIsOvercome(t *testing.T) {
 	d := spectrum(400, func(i float64) float64 { return 1 + i })
@@ -225,13 +226,13 @@ func TestFailures(t *testing.T) {
 	if _, err := eigen.Solve(cancelled, slow, eigen.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled solve gave %v", err)
 	}
-	for name, opt := range map[string]eigen.Options{
+	for name, options := range map[string]eigen.Options{
 		"k":     {K: 4},
 		"eps":   {Eps: math.NaN()},
 		"start": {Start: unitVectors(2, 0)},
 		"end":   {Preconditioner: diagonal{1, 1, 1}.multiply},
 	} {
-		if _, err := eigen.Solve(t.Context(), diagonal{1, 2, 3}, opt); err == nil {
+		if _, err := eigen.Solve(t.Context(), diagonal{1, 2, 3}, options); err == nil {
 			t.Errorf("a bad %s was accepted", name)
 		}
 	}

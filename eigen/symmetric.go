@@ -151,23 +151,23 @@ func (s *Symmetric) provable() bool {
 
 // Solve is [SolveDense], whose intervals are proofs, for a matrix of up to a few thousand rows, and [Solve] for a larger one.
 // A sparse one that is slow to converge but cheap to factorise is solved through its shifted inverse.
-func (s *Symmetric) Solve(ctx context.Context, opt Options) (Result, error) {
-	if s.provable() && opt.Deflate.Cols == 0 {
-		return SolveDense(ctx, matrix.AsDense(s.a), opt)
+func (s *Symmetric) Solve(ctx context.Context, options Options) (Result, error) {
+	if s.provable() && options.Deflate.Cols == 0 {
+		return SolveDense(ctx, matrix.AsDense(s.a), options)
 	}
-	n, k := float64(s.size()), float64(min(opt.K, s.size()))
-	if err := limit.Memory(8*n*min(6*k+128, 3*n), fmt.Sprintf("finding %d eigenvectors of length %d", opt.K, s.size())); err != nil {
+	n, k := float64(s.size()), float64(min(options.K, s.size()))
+	if err := limit.Memory(8*n*min(6*k+128, 3*n), fmt.Sprintf("finding %d eigenvectors of length %d", options.K, s.size())); err != nil {
 		return Result{}, err
 	}
 	if a, sparse := s.a.(matrix.Sparse[float64]); sparse {
-		return solveSparse(ctx, a, opt)
+		return solveSparse(ctx, a, options)
 	}
-	return Solve(ctx, s.operator(), opt)
+	return Solve(ctx, s.operator(), options)
 }
 
 // Power is [Power] with the Shift that makes the matrix semidefinite, which it returns. That is 0 for the largest
 // eigenvalues of a matrix that can be shown to need none, and otherwise the end of Gershgorin's discs.
-func (s *Symmetric) Power(ctx context.Context, opt PowerOptions) (result PowerResult, shift float64, err error) {
+func (s *Symmetric) Power(ctx context.Context, options PowerOptions) (result PowerResult, shift float64, err error) {
 	centres, radii := make([]float64, s.size()), make([]float64, s.size())
 	s.eachCell(func(i, j int, value float64) {
 		if i == j {
@@ -176,19 +176,19 @@ func (s *Symmetric) Power(ctx context.Context, opt PowerOptions) (result PowerRe
 			radii[i] += math.Abs(value)
 		}
 	})
-	opt.Shift = 0
+	options.Shift = 0
 	for i, centre := range centres {
-		if opt.Smallest {
-			opt.Shift = max(opt.Shift, centre+radii[i])
+		if options.Smallest {
+			options.Shift = max(options.Shift, centre+radii[i])
 		} else {
-			opt.Shift = min(opt.Shift, centre-radii[i])
+			options.Shift = min(options.Shift, centre-radii[i])
 		}
 	}
-	if opt.Shift < 0 && s.provable() && s.semidefinite(slices.Max(centres)) {
-		opt.Shift = 0
+	if options.Shift < 0 && s.provable() && s.semidefinite(slices.Max(centres)) {
+		options.Shift = 0
 	}
-	result, err = Power(ctx, s.operator(), opt)
-	return result, opt.Shift, err
+	result, err = Power(ctx, s.operator(), options)
+	return result, options.Shift, err
 }
 
 // semidefinite reports whether no eigenvalue is below 0, to rounding.

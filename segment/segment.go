@@ -39,7 +39,7 @@ type Options struct {
 	Method Method
 	// Eps is the width of the intervals of λ₁..λ_k, relative to each. Zero means [cluster.DefaultEps].
 	Eps float64
-	// Seed drives the solver and k-means. Zero means the default seed.
+	// Seed drives the solver and k-means. Zero means 9001.
 	Seed uint64
 }
 

@@ -25,7 +25,8 @@ type CutOptions struct {
 	Vector []float64
 	// Trace sees each prefix of the classical sweep.
 	Trace func(SweepStep)
-	Seed  uint64
+	// Seed selects the solver's random start. Zero means 9001.
+	Seed uint64
 }
 
 // Cut is a division of a graph in two, and how far from the best one it can be.
@@ -45,30 +46,30 @@ type Cut struct {
 }
 
 // FindCut returns a set of low conductance. Without MinBalance or Vector, that is at most √(2λ₂).
-func FindCut(ctx context.Context, g *graph.Graph, opt CutOptions) (Cut, error) {
-	opt.Eps = cmp.Or(opt.Eps, DefaultEps)
-	if err := opt.check(g); err != nil {
+func FindCut(ctx context.Context, g *graph.Graph, options CutOptions) (Cut, error) {
+	options.Eps = cmp.Or(options.Eps, DefaultEps)
+	if err := options.check(g); err != nil {
 		return Cut{}, err
 	}
 	l := newLaplacian(g, Normalized)
 	out := Cut{Components: l.components.Count(), Lambda2: bound.Exactly(0), CheegerConstant: bound.Exactly(0)}
 	// The allowance lets a cut of exactly the balance asked for pass.
-	m := improver{g, opt.MinBalance * g.TotalVolume() * (1 - 1e-12)}
+	m := improver{g, options.MinBalance * g.TotalVolume() * (1 - 1e-12)}
 	var found candidate
 	var err error
 	switch {
 	case out.Components == 1:
-		found, err = out.cutConnected(ctx, l, m, opt)
-	case opt.Vector != nil:
-		found = m.measure(sweep(g, opt.Vector, m.leastVolume, opt.Trace).set)
+		found, err = out.cutConnected(ctx, l, m, options)
+	case options.Vector != nil:
+		found = m.measure(sweep(g, options.Vector, m.leastVolume, options.Trace).set)
 	default:
-		found, err = m.cutComponents(ctx, l.components, opt)
+		found, err = m.cutComponents(ctx, l.components, options)
 	}
 	if err != nil {
 		return Cut{}, err
 	}
 	if found.set == nil {
-		return Cut{}, fmt.Errorf("no cut was found with %v of the volume on each side; ask for less balance", opt.MinBalance)
+		return Cut{}, fmt.Errorf("no cut was found with %v of the volume on each side; ask for less balance", options.MinBalance)
 	}
 	out.Set, out.Conductance = found.set, found.conductance
 	out.Volume, out.CutWeight = g.Volume(found.set), g.CutWeight(found.set)
@@ -78,46 +79,46 @@ func FindCut(ctx context.Context, g *graph.Graph, opt CutOptions) (Cut, error) {
 	return out, nil
 }
 
-func (opt CutOptions) check(g *graph.Graph) error {
-	if err := cmp.Or(opt.Method.check(Sweep), checkRequest(g, 1, opt.Eps, block{})); err != nil {
+func (options CutOptions) check(g *graph.Graph) error {
+	if err := cmp.Or(options.Method.check(Sweep), checkRequest(g, 1, options.Eps, block{})); err != nil {
 		return err
 	}
 	switch {
 	case g.Vertices() < 2:
 		return errors.New("a cut needs at least two vertices")
-	case !(opt.MinBalance >= 0 && opt.MinBalance <= 0.5):
-		return fmt.Errorf("the balance is %v; it must lie between 0 and 0.5", opt.MinBalance)
-	case opt.Vector == nil:
+	case !(options.MinBalance >= 0 && options.MinBalance <= 0.5):
+		return fmt.Errorf("the balance is %v; it must lie between 0 and 0.5", options.MinBalance)
+	case options.Vector == nil:
 		return nil
-	case opt.Method == Auto:
+	case options.Method == Auto:
 		return errors.New("a given vector serves only the sweep method")
-	case len(opt.Vector) != g.Vertices():
-		return fmt.Errorf("the vector has %d values; the graph has %d vertices", len(opt.Vector), g.Vertices())
+	case len(options.Vector) != g.Vertices():
+		return fmt.Errorf("the vector has %d values; the graph has %d vertices", len(options.Vector), g.Vertices())
 	}
-	return tall.Column(opt.Vector).Validate()
+	return tall.Column(options.Vector).Validate()
 }
 
 // cutConnected also sets λ₂ and the Cheeger constant.
-func (c *Cut) cutConnected(ctx context.Context, l *laplacian, m improver, opt CutOptions) (candidate, error) {
+func (c *Cut) cutConnected(ctx context.Context, l *laplacian, m improver, options CutOptions) (candidate, error) {
 	// Sweep asks for the same vectors as Auto, so that both start from one f₂ where λ₂ is repeated.
 	extra := 1
 	if l.g.Edges() <= thoroughEdges {
 		extra = 6
 	}
-	spectrum, err := l.spectrum(ctx, SpectrumOptions{K: 2, Extra: extra, Eps: opt.Eps, Seed: opt.Seed, roughExtra: true})
+	spectrum, err := l.spectrum(ctx, SpectrumOptions{K: 2, Extra: extra, Eps: options.Eps, Seed: options.Seed, roughExtra: true})
 	if err != nil {
 		return candidate{}, err
 	}
 	functions, repeats := l.functions(spectrum)
-	if opt.Vector != nil {
-		functions[0] = opt.Vector
+	if options.Vector != nil {
+		functions[0] = options.Vector
 	}
-	found := m.measure(sweep(l.g, functions[0], m.leastVolume, opt.Trace).set)
+	found := m.measure(sweep(l.g, functions[0], m.leastVolume, options.Trace).set)
 	seen := math.Inf(1)
-	if opt.MinBalance > 0 {
+	if options.MinBalance > 0 {
 		seen = improver{g: l.g}.measure(sweep(l.g, functions[0], 0, nil).set).conductance
 	}
-	if opt.Method != Sweep && opt.Vector == nil {
+	if options.Method != Sweep && options.Vector == nil {
 		if found, err = m.improve(ctx, found, functions, repeats); err != nil {
 			return candidate{}, err
 		}
@@ -143,7 +144,7 @@ func (l *laplacian) functions(s Spectrum) (functions [][]float64, repeats int) {
 }
 
 // cutComponents deals whole components to the two sides. If that is not balanced enough, it cuts the heaviest first.
-func (m improver) cutComponents(ctx context.Context, components graph.Components, opt CutOptions) (candidate, error) {
+func (m improver) cutComponents(ctx context.Context, components graph.Components, options CutOptions) (candidate, error) {
 	volumes := make([]float64, components.Count())
 	for v, c := range components.Of {
 		volumes[c] += m.g.Degrees()[v]
@@ -168,8 +169,8 @@ func (m improver) cutComponents(ctx context.Context, components graph.Components
 		return found, nil
 	}
 	sub, original := m.g.Subgraph(heaviest)
-	opt.Trace = nil
-	within, err := FindCut(ctx, sub, opt)
+	options.Trace = nil
+	within, err := FindCut(ctx, sub, options)
 	if err != nil {
 		return candidate{}, err
 	}

@@ -11,15 +11,15 @@ import (
 	"github.com/circa/circa/internal/rng"
 )
 
-func mustCut(t *testing.T, g *graph.Graph, opt CutOptions) Cut {
+func mustCut(t *testing.T, g *graph.Graph, options CutOptions) Cut {
 	t.Helper()
-	cut, err := FindCut(t.Context(), g, opt)
+	cut, err := FindCut(t.Context(), g, options)
 	if err != nil {
 		t.Fatal(err)
 	}
 	if cut.Size == 0 || cut.Size == g.Vertices() || cut.Volume > g.TotalVolume()/2*(1+1e-12) ||
-		cut.Volume < opt.MinBalance*g.TotalVolume()*(1-1e-9) || !near(cut.Conductance, g.Conductance(cut.Set)) {
-		t.Fatalf("%+v does not describe a lesser side with balance %v", cut, opt.MinBalance)
+		cut.Volume < options.MinBalance*g.TotalVolume()*(1-1e-9) || !near(cut.Conductance, g.Conductance(cut.Set)) {
+		t.Fatalf("%+v does not describe a lesser side with balance %v", cut, options.MinBalance)
 	}
 	return cut
 }
@@ -141,11 +141,11 @@ func randomGraph(n int, random *rand.Rand) *graph.Graph {
 }
 
 func TestBadCutRequests(t *testing.T) {
-	for name, opt := range map[string]CutOptions{
+	for name, options := range map[string]CutOptions{
 		"method": {Method: Power}, "balance": {MinBalance: 0.6}, "length": {Vector: []float64{1}},
 		"value": {Vector: []float64{1, math.NaN(), 2}}, "method for a vector": {Method: Auto, Vector: []float64{1, 2, 3}},
 	} {
-		if _, err := FindCut(t.Context(), path(3), opt); err == nil {
+		if _, err := FindCut(t.Context(), path(3), options); err == nil {
 			t.Errorf("a bad %s was accepted", name)
 		}
 	}

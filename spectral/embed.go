@@ -24,7 +24,8 @@ type EmbedOptions struct {
 	Eps float64
 	// Start, if it has columns, is the Vectors of an earlier Spectrum or Embedding of the graph.
 	Start matrix.Dense[float64]
-	Seed  uint64
+	// Seed selects the solver's random start. Zero means 9001.
+	Seed uint64
 }
 
 // Embedding places each vertex at a point. It is a means to a clustering, and promises nothing itself.
@@ -40,24 +41,24 @@ type Embedding struct {
 
 // Embed returns the bottom eigenvectors of the regularised Laplacian I − (D + τ)^(−½) A (D + τ)^(−½).
 // Adding τ keeps small dangling sets from taking the eigenvectors that communities should have.
-func Embed(ctx context.Context, g *graph.Graph, opt EmbedOptions) (Embedding, error) {
-	opt.K, opt.Eps = cmp.Or(opt.K, 2), cmp.Or(opt.Eps, 0.05)
-	if err := checkRequest(g, opt.K, opt.Eps, opt.Start); err != nil {
+func Embed(ctx context.Context, g *graph.Graph, options EmbedOptions) (Embedding, error) {
+	options.K, options.Eps = cmp.Or(options.K, 2), cmp.Or(options.Eps, 0.05)
+	if err := checkRequest(g, options.K, options.Eps, options.Start); err != nil {
 		return Embedding{}, err
 	}
-	if !(opt.Tau >= 0) || math.IsInf(opt.Tau, 0) {
-		return Embedding{}, fmt.Errorf("tau is %v; it must be finite and not negative", opt.Tau)
+	if !(options.Tau >= 0) || math.IsInf(options.Tau, 0) {
+		return Embedding{}, fmt.Errorf("tau is %v; it must be finite and not negative", options.Tau)
 	}
-	if err := limit.Memory(20*float64(g.Vertices())*float64(opt.K), "the embedding"); err != nil {
+	if err := limit.Memory(20*float64(g.Vertices())*float64(options.K), "the embedding"); err != nil {
 		return Embedding{}, err
 	}
-	tau := cmp.Or(opt.Tau, g.TotalVolume()/float64(g.Vertices()), 1)
+	tau := cmp.Or(options.Tau, g.TotalVolume()/float64(g.Vertices()), 1)
 	if g.Vertices() > smallGraph && g.Edges() > 0 {
-		if f := newFilter(g, tau, opt.K, block{}, opt.Start, rng.New(opt.Seed, "embedding")); f != nil {
-			return f.embed(ctx, opt)
+		if f := newFilter(g, tau, options.K, block{}, options.Start, rng.New(options.Seed, "embedding")); f != nil {
+			return f.embed(ctx, options)
 		}
 	}
-	found, err := eigen.Solve(ctx, explicitNormalized(g, tau).Operator(), eigen.Options{K: opt.K, Smallest: true, Seed: opt.Seed})
+	found, err := eigen.Solve(ctx, explicitNormalized(g, tau).Operator(), eigen.Options{K: options.K, Smallest: true, Seed: options.Seed})
 	if err != nil {
 		return Embedding{}, err
 	}
@@ -68,23 +69,23 @@ func Embed(ctx context.Context, g *graph.Graph, opt EmbedOptions) (Embedding, er
 	return out, nil
 }
 
-func (f *filter) embed(ctx context.Context, opt EmbedOptions) (Embedding, error) {
+func (f *filter) embed(ctx context.Context, options EmbedOptions) (Embedding, error) {
 	// Small graphs can afford many more products than large ones.
 	budget := min(max(2e9/(f.adjacency.NonZeros()*f.x.Cols), 80), 1000)
 	short := math.Inf(1)
 	for short > 1 && f.products < budget {
-		next := f.plan(opt.K, math.Log(short))
-		if f.values == nil && opt.Start.Cols >= opt.K {
+		next := f.plan(options.K, math.Log(short))
+		if f.values == nil && options.Start.Cols >= options.K {
 			next.degree = min(next.degree, 4)
 		}
 		if err := f.advance(ctx, next); err != nil {
 			return Embedding{}, err
 		}
-		short = f.angle(opt.K) / opt.Eps
+		short = f.angle(options.K) / options.Eps
 	}
-	vectors := f.vectors(opt.K)
+	vectors := f.vectors(options.K)
 	tall.FixSigns(vectors)
-	return Embedding{Vectors: vectors, Values: f.values[:opt.K], Settled: short <= 1}, nil
+	return Embedding{Vectors: vectors, Values: f.values[:options.K], Settled: short <= 1}, nil
 }
 
 // angle estimates how far the worst of the first count vectors points outside the block: its residual over the gap.

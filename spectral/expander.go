@@ -19,6 +19,7 @@ type ExpanderOptions struct {
 	Eps float64
 	// X and Y, if given, mark two sets of vertices for the mixing lemma. They may overlap.
 	X, Y []bool
+	// Seed selects the solver's random start. Zero means 9001.
 	Seed uint64
 }
 
@@ -55,26 +56,26 @@ type Mixing struct {
 var errNoEdges = errors.New("the graph has no edges")
 
 // Expander measures a graph's spectral expansion, and bounds its independent sets and colourings.
-func Expander(ctx context.Context, g *graph.Graph, opt ExpanderOptions) (out Expansion, err error) {
-	opt.Eps = cmp.Or(opt.Eps, DefaultEps)
-	if err := checkRequest(g, 1, opt.Eps, block{}); err != nil {
+func Expander(ctx context.Context, g *graph.Graph, options ExpanderOptions) (out Expansion, err error) {
+	options.Eps = cmp.Or(options.Eps, DefaultEps)
+	if err := checkRequest(g, 1, options.Eps, block{}); err != nil {
 		return out, err
 	}
 	if g.Edges() == 0 {
 		return out, errNoEdges
 	}
-	if n := g.Vertices(); (opt.X != nil || opt.Y != nil) && (len(opt.X) != n || len(opt.Y) != n) {
-		return out, fmt.Errorf("the sets mark %d and %d vertices; the graph has %d", len(opt.X), len(opt.Y), n)
+	if n := g.Vertices(); (options.X != nil || options.Y != nil) && (len(options.X) != n || len(options.Y) != n) {
+		return out, fmt.Errorf("the sets mark %d and %d vertices; the graph has %d", len(options.X), len(options.Y), n)
 	}
 	l := newLaplacian(g, Normalized)
-	bottom, err := l.spectrum(ctx, SpectrumOptions{K: 2, Eps: opt.Eps, Seed: opt.Seed})
+	bottom, err := l.spectrum(ctx, SpectrumOptions{K: 2, Eps: options.Eps, Seed: options.Seed})
 	if err != nil {
 		return out, err
 	}
 	colors, someBipartite, bipartite := twoColor(g, l.components)
 	out.Lambda2, out.LambdaMax = bottom.Values[1], bound.Exactly(2)
 	if !someBipartite {
-		if out.LambdaMax, err = l.largest(ctx, opt); err != nil {
+		if out.LambdaMax, err = l.largest(ctx, options); err != nil {
 			return Expansion{}, err
 		}
 	}
@@ -88,17 +89,17 @@ func Expander(ctx context.Context, g *graph.Graph, opt ExpanderOptions) (out Exp
 	}
 	out.IndependentSet = greedyIndependent(g, out.Colors)
 	out.IndependentVolume = independentVolume(g, out.IndependentSet, out.LambdaMax)
-	if opt.X != nil {
-		x, y := g.Volume(opt.X), g.Volume(opt.Y)
-		out.Mixing = &Mixing{g.WeightBetween(opt.X, opt.Y), x * (y / g.TotalVolume()), out.Lambda.High * math.Sqrt(x) * math.Sqrt(y)}
+	if options.X != nil {
+		x, y := g.Volume(options.X), g.Volume(options.Y)
+		out.Mixing = &Mixing{g.WeightBetween(options.X, options.Y), x * (y / g.TotalVolume()), out.Lambda.High * math.Sqrt(x) * math.Sqrt(y)}
 	}
 	return out, ctx.Err()
 }
 
 // largest returns λₙ.
-func (l *laplacian) largest(ctx context.Context, opt ExpanderOptions) (bound.Estimate, error) {
+func (l *laplacian) largest(ctx context.Context, options ExpanderOptions) (bound.Estimate, error) {
 	// λₙ − 1 is what matters, and on a good expander that is a small part of λₙ.
-	solve := eigen.Options{Eps: opt.Eps / 4, Norm: l.norm, Uncertainty: l.uncertainty(), Seed: opt.Seed}
+	solve := eigen.Options{Eps: options.Eps / 4, Norm: l.norm, Uncertainty: l.uncertainty(), Seed: options.Seed}
 	if l.Size() <= ProofLimit {
 		solve.Eps /= 100
 	}

@@ -141,9 +141,9 @@ func TestColoringAndKWayFacts(t *testing.T) {
 	})
 }
 
-func mustExpander(t *testing.T, g *graph.Graph, opt ExpanderOptions) Expansion {
+func mustExpander(t *testing.T, g *graph.Graph, options ExpanderOptions) Expansion {
 	t.Helper()
-	e, err := Expander(t.Context(), g, opt)
+	e, err := Expander(t.Context(), g, options)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,8 +13,12 @@ import (
 	"github.com/circa/circa/progress"
 )
 
-// Up to thoroughEdges, every candidate gets every kind of improvement.
-const thoroughEdges = 100_000
+const (
+	// Up to thoroughEdges, every candidate gets every kind of improvement.
+	thoroughEdges = 100_000
+	// A large graph with a mean degree above meshDegree may have communities.
+	meshDegree = 7
+)
 
 // improver looks for a better cut than the sweep's.
 type improver struct {
@@ -80,7 +84,7 @@ func (m improver) improve(ctx context.Context, classical candidate, functions []
 	}
 	// Among communities a sweep prefers a clean small set to a ragged half, which has far more to gain from
 	// refinement. On a large mesh every prefix is about as smooth, so the sweep's choice stands.
-	if thorough || 2*m.g.Edges() > sparseDegree*m.g.Vertices() {
+	if thorough || 2*m.g.Edges() > meshDegree*m.g.Vertices() {
 		if half := m.measure(halve(m.g, functions[0])); half.set != nil && (thorough || half.conductance < 3*candidates[0].conductance) {
 			candidates = append(candidates, half)
 		}

@@ -1,12 +1,12 @@
 package spectral
 
 import (
-	"container/heap"
 	"context"
 	"math"
 	"slices"
 
 	"github.com/circa/circa/graph"
+	"github.com/circa/circa/internal/offers"
 )
 
 // mover improves a cut by moving single vertices, as Fiduccia and Mattheyses do: a pass takes the best
@@ -20,28 +20,12 @@ type mover struct {
 	sizes       [2]int
 	gain        []float64 // by how much moving a vertex would lower the cut
 	stamp       []int32   // of a vertex's latest offer, or locked
-	offers      [2]offers
+	offers      [2]offers.Queue
 	clock       int32
 	offered     []int32 // in this pass; the next pass finds all of its boundary among them
 }
 
 const locked = -1
-
-type offer struct {
-	gain          float64
-	vertex, stamp int32
-}
-
-// offers is a heap with the greatest gain on top. The newest wins a tie, so that a level walk keeps its direction.
-type offers []offer
-
-func (o offers) Len() int      { return len(o) }
-func (o offers) Swap(i, j int) { o[i], o[j] = o[j], o[i] }
-func (o offers) Less(i, j int) bool {
-	return o[i].gain > o[j].gain || o[i].gain == o[j].gain && o[i].stamp > o[j].stamp
-}
-func (o *offers) Push(x any) { *o = append(*o, x.(offer)) }
-func (o *offers) Pop() any   { *o = (*o)[:len(*o)-1]; return nil }
 
 func index(side bool) int {
 	if side {
@@ -99,7 +83,7 @@ func (m *mover) offer(v int32) {
 	}
 	m.clock++
 	m.stamp[v] = m.clock
-	heap.Push(&m.offers[index(m.side[v])], offer{m.gain[v], v, m.clock})
+	m.offers[index(m.side[v])].Push(offers.Offer{Gain: m.gain[v], Vertex: v, Stamp: m.clock})
 }
 
 // score is the conductance, made worse by far if the cut is out of balance.
@@ -142,13 +126,13 @@ func (m *mover) choose() (vertex int32, best float64) {
 	vertex, best = -1, math.Inf(1)
 	for from := range m.offers {
 		queue := &m.offers[from]
-		for len(*queue) > 0 && (*queue)[0].stamp != m.stamp[(*queue)[0].vertex] {
-			heap.Pop(queue)
+		for len(*queue) > 0 && (*queue)[0].Stamp != m.stamp[(*queue)[0].Vertex] {
+			queue.Pop()
 		}
 		if len(*queue) == 0 || m.sizes[from] == 1 {
 			continue
 		}
-		v := (*queue)[0].vertex
+		v := (*queue)[0].Vertex
 		degree := m.g.Degrees()[v]
 		if score := m.score(m.cut-m.gain[v], m.volumes[from]-degree, m.volumes[1-from]+degree); score < best {
 			vertex, best = v, score

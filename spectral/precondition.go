@@ -28,9 +28,9 @@ func (d differences) local() (op *differences, order, place []int32) {
 // preconditioned runs LOBPCG with multigrid.
 func (s search) preconditioned(ctx context.Context) (found eigen.Result, err error) {
 	op, order, place := s.local()
-	opt := s.options()
-	if opt.Start = s.start; order != nil {
-		opt.Deflate, opt.Start = pickRows(opt.Deflate, order), pickRows(opt.Start, order)
+	options := s.options()
+	if options.Start = s.start; order != nil {
+		options.Deflate, options.Start = pickRows(options.Deflate, order), pickRows(options.Start, order)
 	}
 	roots := make([]float64, op.Size())
 	for v, scale := range op.scale {
@@ -41,8 +41,8 @@ func (s search) preconditioned(ctx context.Context) (found eigen.Result, err err
 	if err != nil {
 		return found, err
 	}
-	opt.Preconditioner = solver.Solve
-	if found, err = eigen.Solve(ctx, op, opt); err == nil && place != nil {
+	options.Preconditioner = solver.Solve
+	if found, err = eigen.Solve(ctx, op, options); err == nil && place != nil {
 		found.Vectors = pickRows(found.Vectors, place)
 		tall.FixSigns(found.Vectors)
 	}

@@ -78,14 +78,14 @@ func (s search) solve(ctx context.Context) (eigen.Result, error) {
 
 // lanczos starts afresh, since its block is narrower than the filter's.
 func (s search) lanczos(ctx context.Context, roughValues []float64, rough block) (eigen.Result, error) {
-	opt := s.options()
+	options := s.options()
 	if s.roughExtra {
-		opt.Extra = 0
+		options.Extra = 0
 	}
-	if opt.K+opt.Extra > 1 {
-		return eigen.Solve(ctx, s.g.NormalizedLaplacian(), opt)
+	if options.K+options.Extra > 1 {
+		return eigen.Solve(ctx, s.g.NormalizedLaplacian(), options)
 	}
-	found, err := eigen.Solve(ctx, s.laplacian, opt)
+	found, err := eigen.Solve(ctx, s.laplacian, options)
 	if err != nil {
 		return found, err
 	}

@@ -65,7 +65,8 @@ type SpectrumOptions struct {
 	SkipProof bool
 	// Start, if it has columns, is the Vectors of an earlier Spectrum or Embedding of the graph.
 	Start matrix.Dense[float64]
-	Seed  uint64
+	// Seed selects the solver's random start. Zero means 9001.
+	Seed uint64
 
 	// Method is Auto or Power. For Power, Eps (0.2 if zero) is relative to an eigenvalue's distance from
 	// the top of the spectrum, and Start has the start vectors, as in [eigen.PowerOptions].
@@ -90,24 +91,24 @@ type Spectrum struct {
 }
 
 // Eigenvalues returns the smallest eigenvalues of a Laplacian, repeats included, and their eigenvectors.
-func Eigenvalues(ctx context.Context, g *graph.Graph, opt SpectrumOptions) (Spectrum, error) {
-	if err := opt.Method.check(Power); err != nil {
+func Eigenvalues(ctx context.Context, g *graph.Graph, options SpectrumOptions) (Spectrum, error) {
+	if err := options.Method.check(Power); err != nil {
 		return Spectrum{}, err
 	}
-	if opt.Method == Power {
-		opt.Eps = cmp.Or(opt.Eps, eigen.DefaultPowerEps)
+	if options.Method == Power {
+		options.Eps = cmp.Or(options.Eps, eigen.DefaultPowerEps)
 	}
-	opt.K, opt.Eps = cmp.Or(opt.K, min(DefaultK, g.Vertices())), cmp.Or(opt.Eps, DefaultEps)
-	if err := checkRequest(g, opt.K, opt.Eps, opt.Start); err != nil {
+	options.K, options.Eps = cmp.Or(options.K, min(DefaultK, g.Vertices())), cmp.Or(options.Eps, DefaultEps)
+	if err := checkRequest(g, options.K, options.Eps, options.Start); err != nil {
 		return Spectrum{}, err
 	}
-	if opt.Extra < 0 {
-		return Spectrum{}, fmt.Errorf("the number of extra eigenvalues is %d; it must not be negative", opt.Extra)
+	if options.Extra < 0 {
+		return Spectrum{}, fmt.Errorf("the number of extra eigenvalues is %d; it must not be negative", options.Extra)
 	}
-	if opt.Laplacian != "" && opt.Laplacian != Normalized && opt.Laplacian != Combinatorial {
-		return Spectrum{}, fmt.Errorf("unknown Laplacian %q; it must be %s or %s", opt.Laplacian, Normalized, Combinatorial)
+	if options.Laplacian != "" && options.Laplacian != Normalized && options.Laplacian != Combinatorial {
+		return Spectrum{}, fmt.Errorf("unknown Laplacian %q; it must be %s or %s", options.Laplacian, Normalized, Combinatorial)
 	}
-	return newLaplacian(g, opt.Laplacian).spectrum(ctx, opt)
+	return newLaplacian(g, options.Laplacian).spectrum(ctx, options)
 }
 
 var errNoVertices = errors.New("the graph has no vertices")
@@ -128,8 +129,8 @@ func checkRequest(g *graph.Graph, k int, eps float64, start block) error {
 	return start.Validate()
 }
 
-func (l *laplacian) spectrum(ctx context.Context, opt SpectrumOptions) (Spectrum, error) {
-	total := min(opt.K+opt.Extra, l.Size())
+func (l *laplacian) spectrum(ctx context.Context, options SpectrumOptions) (Spectrum, error) {
+	total := min(options.K+options.Extra, l.Size())
 	zeros := min(l.components.Count(), total)
 	if err := limit.Memory(16*float64(l.Size())*float64(total), fmt.Sprintf("finding %d eigenvectors", total)); err != nil {
 		return Spectrum{}, err
@@ -143,10 +144,10 @@ func (l *laplacian) spectrum(ctx context.Context, opt SpectrumOptions) (Spectrum
 		return out, nil
 	}
 	solve := l.auto
-	if opt.Method == Power {
+	if options.Method == Power {
 		solve = l.power
 	}
-	found, err := solve(ctx, out.Vectors, total-zeros, opt)
+	found, err := solve(ctx, out.Vectors, total-zeros, options)
 	if err != nil {
 		return Spectrum{}, err
 	}
@@ -158,33 +159,33 @@ func (l *laplacian) spectrum(ctx context.Context, opt SpectrumOptions) (Spectrum
 }
 
 // auto finds the count eigenpairs that follow the null vectors.
-func (l *laplacian) auto(ctx context.Context, null block, count int, opt SpectrumOptions) (eigen.Result, error) {
-	s := search{laplacian: l, null: null, count: opt.K - null.Cols, eps: opt.Eps, seed: opt.Seed, roughExtra: opt.roughExtra, evenWidths: opt.EvenWidths}
+func (l *laplacian) auto(ctx context.Context, null block, count int, options SpectrumOptions) (eigen.Result, error) {
+	s := search{laplacian: l, null: null, count: options.K - null.Cols, eps: options.Eps, seed: options.Seed, roughExtra: options.roughExtra, evenWidths: options.EvenWidths}
 	if s.count < 1 {
 		s.count, s.eps = 1, max(s.eps, roughEps)
 	}
 	s.extra = count - s.count
-	if opt.Start.Cols > null.Cols {
-		s.start = tall.Columns(opt.Start, null.Cols, opt.Start.Cols)
+	if options.Start.Cols > null.Cols {
+		s.start = tall.Columns(options.Start, null.Cols, options.Start.Cols)
 	}
-	if l.Size() <= ProofLimit && !opt.SkipProof {
+	if l.Size() <= ProofLimit && !options.SkipProof {
 		return s.prove(ctx)
 	}
 	return s.solve(ctx)
 }
 
 // power is auto by the power method on norm·I less the Laplacian.
-func (l *laplacian) power(ctx context.Context, null block, count int, opt SpectrumOptions) (eigen.Result, error) {
+func (l *laplacian) power(ctx context.Context, null block, count int, options SpectrumOptions) (eigen.Result, error) {
 	var trace func(eigen.PowerStep)
-	if opt.Trace != nil {
+	if options.Trace != nil {
 		trace = func(step eigen.PowerStep) {
 			step.Index += null.Cols
-			opt.Trace(step)
+			options.Trace(step)
 		}
 	}
 	found, err := eigen.Power(ctx, l, eigen.PowerOptions{
-		K: count, Smallest: true, Shift: l.norm, Eps: opt.Eps, Confidence: opt.Confidence,
-		Steps: opt.Steps, Start: opt.Start, Deflate: null, Trace: trace, Seed: opt.Seed,
+		K: count, Smallest: true, Shift: l.norm, Eps: options.Eps, Confidence: options.Confidence,
+		Steps: options.Steps, Start: options.Start, Deflate: null, Trace: trace, Seed: options.Seed,
 	})
 	return found.Result, err
 }

@@ -14,9 +14,9 @@ import (
 	"github.com/circa/circa/matrix"
 )
 
-func mustSpectrum(t testing.TB, g *graph.Graph, opt SpectrumOptions) Spectrum {
+func mustSpectrum(t testing.TB, g *graph.Graph, options SpectrumOptions) Spectrum {
 	t.Helper()
-	s, err := Eigenvalues(t.Context(), g, opt)
+	s, err := Eigenvalues(t.Context(), g, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -87,9 +87,9 @@ func TestLargeGraphsKeepRepeats(t *testing.T) {
 func TestPolynomialRoutesKeepRepeats(t *testing.T) {
 	g := hypercube(12)
 	want := sortedValues(1<<12, func(i int) float64 { return float64(bits.OnesCount(uint(i))) / 6 })
-	for _, opt := range []SpectrumOptions{{K: 3, Eps: 0.01}, {K: 13, Extra: 1, Eps: 0.01}, {K: 14, Eps: 1e-6}} {
-		s := mustSpectrum(t, g, opt)
-		checkValues(t, s.Values[:opt.K], want, 0, opt.Eps)
+	for _, options := range []SpectrumOptions{{K: 3, Eps: 0.01}, {K: 13, Extra: 1, Eps: 0.01}, {K: 14, Eps: 1e-6}} {
+		s := mustSpectrum(t, g, options)
+		checkValues(t, s.Values[:options.K], want, 0, options.Eps)
 		checkValues(t, s.Values, want, 0, 10)
 	}
 }
@@ -101,14 +101,14 @@ func TestManyEigenpairsOfAScatteredMesh(t *testing.T) {
 	for e := range lattice(side, side, true).All() {
 		edges.Add(shuffled[e.From], shuffled[e.To])
 	}
-	g, opt := build(n, edges), SpectrumOptions{K: 27, Extra: 1, Eps: 0.01, EvenWidths: true}
+	g, options := build(n, edges), SpectrumOptions{K: 27, Extra: 1, Eps: 0.01, EvenWidths: true}
 	want := sortedValues(n, func(i int) float64 { return (wave(i%side, side) + wave(i/side, side)) / 2 })
-	s, allowed := mustSpectrum(t, g, opt), opt.Eps*want[opt.K-1]
+	s, allowed := mustSpectrum(t, g, options), options.Eps*want[options.K-1]
 	product := matrix.NewDense[float64](n, s.Vectors.Cols)
 	g.NormalizedLaplacian().Apply(product, s.Vectors)
 	residuals, _ := tall.Residuals(product, s.Vectors, want[:product.Cols])
 	for i, e := range s.Values {
-		if want[i] < e.Low || want[i] > e.High || i < opt.K && max(e.Width(), residuals[i]) > allowed {
+		if want[i] < e.Low || want[i] > e.High || i < options.K && max(e.Width(), residuals[i]) > allowed {
 			t.Errorf("λ%d is %v; got %+v, with residual %v", i+1, want[i], e, residuals[i])
 		}
 	}
@@ -116,16 +116,16 @@ func TestManyEigenpairsOfAScatteredMesh(t *testing.T) {
 
 func TestZerosComeFromComponents(t *testing.T) {
 	g := copies(petersen(), 3, 2)
-	for _, opt := range []SpectrumOptions{{K: 4}, {K: 5, Extra: 1}, {K: 32}, {K: 9, Laplacian: Combinatorial}} {
-		s := mustSpectrum(t, g, opt)
-		checkValues(t, s.Values, lapack(t, g, opt.Laplacian), 1e-14, DefaultEps)
+	for _, options := range []SpectrumOptions{{K: 4}, {K: 5, Extra: 1}, {K: 32}, {K: 9, Laplacian: Combinatorial}} {
+		s := mustSpectrum(t, g, options)
+		checkValues(t, s.Values, lapack(t, g, options.Laplacian), 1e-14, DefaultEps)
 		for i, e := range s.Values {
 			if (e == bound.Exactly(0)) != (i < 5) {
 				t.Errorf("λ%d is %+v, with 5 components", i+1, e)
 			}
 		}
 		gram := tall.Inner(s.Vectors, s.Vectors)
-		for i, want := range matrix.Identity[float64](opt.K + opt.Extra).Data {
+		for i, want := range matrix.Identity[float64](options.K + options.Extra).Data {
 			if math.Abs(gram.Data[i]-want) > 1e-12 {
 				t.Fatalf("the vectors are not orthonormal: %v for %v", gram.Data[i], want)
 			}
@@ -199,10 +199,10 @@ func TestLooseIntervalsHoldAtTheEdgeOfTheBulk(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, opt := range []SpectrumOptions{{K: 4}, {K: 4, Start: embedding.Vectors}, {K: 6}} {
-		opt.Eps, opt.Extra = 0.01, 1
-		s := mustSpectrum(t, g, opt)
-		checkValues(t, s.Values[:opt.K], want, 0, opt.Eps)
+	for _, options := range []SpectrumOptions{{K: 4}, {K: 4, Start: embedding.Vectors}, {K: 6}} {
+		options.Eps, options.Extra = 0.01, 1
+		s := mustSpectrum(t, g, options)
+		checkValues(t, s.Values[:options.K], want, 0, options.Eps)
 		checkValues(t, s.Values, want, 0, 10)
 	}
 }
@@ -225,11 +225,11 @@ func TestEmbeddingSpansTheBlocks(t *testing.T) {
 }
 
 func TestBadRequestsAreRefused(t *testing.T) {
-	for name, opt := range map[string]SpectrumOptions{
+	for name, options := range map[string]SpectrumOptions{
 		"k": {K: 11}, "eps": {Eps: -1}, "extra": {Extra: -1}, "laplacian": {Laplacian: "signless"},
 		"start": {Start: matrix.NewDense[float64](3, 1)},
 	} {
-		if _, err := Eigenvalues(t.Context(), petersen(), opt); err == nil {
+		if _, err := Eigenvalues(t.Context(), petersen(), options); err == nil {
 			t.Errorf("a bad %s was accepted", name)
 		}
 	}

@@ -86,17 +86,6 @@ func usualStep(steps []float64, k int) float64 {
 	return usual
 }
 
-// SuggestK returns the k at which RankGaps finds a clear gap, the clearest first. Often there is none.
-func SuggestK(values []bound.Estimate) []int {
-	ks := []int{}
-	for _, gap := range RankGaps(values) {
-		if gap.Clear {
-			ks = append(ks, gap.K)
-		}
-	}
-	return ks
-}
-
 // Overview is a spectrum with what it says about clusters.
 type Overview struct {
 	Spectrum
@@ -107,19 +96,24 @@ type Overview struct {
 }
 
 // Survey is [Eigenvalues] and [RankGaps]. It looks a little past λ_K, in place of any Extra, so that K itself can be suggested.
-func Survey(ctx context.Context, g *graph.Graph, opt SpectrumOptions) (Overview, error) {
-	opt.K, opt.Extra = cmp.Or(opt.K, min(DefaultK, g.Vertices())), Lookahead
-	if opt.Method == Power {
-		opt.Extra = 0
+func Survey(ctx context.Context, g *graph.Graph, options SpectrumOptions) (Overview, error) {
+	options.K, options.Extra = cmp.Or(options.K, min(DefaultK, g.Vertices())), Lookahead
+	if options.Method == Power {
+		options.Extra = 0
 	}
-	s, err := Eigenvalues(ctx, g, opt)
+	s, err := Eigenvalues(ctx, g, options)
 	if err != nil {
 		return Overview{}, err
 	}
-	out := Overview{Spectrum: Spectrum{s.Values[:opt.K], tall.Columns(s.Vectors, 0, opt.K), s.Components}}
-	if opt.Method != Power {
-		out.Gaps = slices.DeleteFunc(RankGaps(s.Values), func(gap Gap) bool { return gap.K > opt.K })
-		out.SuggestedK = slices.DeleteFunc(SuggestK(s.Values), func(k int) bool { return k > opt.K })
+	out := Overview{Spectrum: Spectrum{s.Values[:options.K], tall.Columns(s.Vectors, 0, options.K), s.Components}}
+	if options.Method == Power {
+		return out, nil
+	}
+	out.Gaps, out.SuggestedK = slices.DeleteFunc(RankGaps(s.Values), func(gap Gap) bool { return gap.K > options.K }), []int{}
+	for _, gap := range out.Gaps {
+		if gap.Clear {
+			out.SuggestedK = append(out.SuggestedK, gap.K)
+		}
 	}
 	return out, nil
 }

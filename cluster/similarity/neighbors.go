@@ -41,7 +41,7 @@ type Options struct {
 	Standardize bool
 	// Exact rules out the approximate search, however long the exact one takes.
 	Exact bool
-	// Seed drives the search above 8 dimensions. Zero means the default seed.
+	// Seed drives the search above 8 dimensions. Zero means 9001.
 	Seed uint64
 }
 

@@ -149,7 +149,7 @@ func (j *job) findSpectrum(ctx context.Context) (err error) {
 }
 
 // bytesPerCoordinate is what the solvers and k-means hold for each entry of an eigenvector.
-const bytesPerCoordinate = 32
+const bytesPerCoordinate = 40
 
 func eigenvalues(ctx context.Context, g *graph.Graph, options spectral.SpectrumOptions) (spectral.Spectrum, error) {
 	need := bytesPerCoordinate * float64(g.Vertices()) * float64(options.K+options.Extra)

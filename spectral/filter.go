@@ -73,14 +73,14 @@ func (f *filter) suitMesh(rows matrix.Sparse[float64]) {
 	}
 	order, place := patchOrder(rows)
 	f.adjacency, f.place = renumber(f.adjacency, order, place), place
-	f.known, f.x = pickRows(f.known, order), pickRows(f.x, order)
+	f.known, f.x, f.spare = pickRows(f.known, order), pickRowsInto(f.spare, f.x, order), f.x
 }
 
 // vectors returns the first count Ritz vectors, with a row for each vertex in the graph's order.
 func (f *filter) vectors(count int) block {
 	x := tall.Columns(f.x, 0, count)
 	if f.place != nil {
-		x = pickRows(x, f.place)
+		x = pickRowsInto(tall.Narrow(f.spare, count), x, f.place)
 	}
 	return matrix.Convert[float64](x)
 }

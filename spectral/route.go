@@ -158,10 +158,7 @@ func (s search) filtered(f *filter, vectors block) (found eigen.Result, ok bool)
 	residuals, rounding := f.residuals[:vectors.Cols], f.rounding()
 	if rounding > s.width(f.values, 0)/20 {
 		// The worst case for float32, as in the long sum at a hub, is too much, so float64 measures them again.
-		rounding = filterRounding
-		product := matrix.NewDense[float64](vectors.Rows, vectors.Cols)
-		s.Apply(product, vectors)
-		residuals, _ = tall.Residuals(product, vectors, f.values)
+		residuals, rounding = s.residuals(vectors, f.values), filterRounding
 	}
 	radii := tall.Radii(f.values, residuals)
 	copy(radii, tall.Radii(f.values, residuals[:s.count]))
@@ -181,4 +178,18 @@ func (s search) filtered(f *filter, vectors block) (found eigen.Result, ok bool)
 	tall.FixSigns(vectors)
 	found.Vectors = vectors
 	return found, true
+}
+
+// residuals measures a few columns at a time, which needs little memory.
+func (s search) residuals(vectors block, values []float64) (all []float64) {
+	const band = 8
+	space := matrix.NewDense[float64](vectors.Rows, min(band, vectors.Cols))
+	for left := 0; left < vectors.Cols; left += band {
+		x := tall.Columns(vectors, left, min(left+band, vectors.Cols))
+		product := tall.Narrow(space, x.Cols)
+		s.Apply(product, x)
+		norms, _ := tall.Residuals(product, x, values[left:])
+		all = append(all, norms...)
+	}
+	return all
 }

@@ -10,8 +10,12 @@ import (
 	"github.com/circa/circa/matrix"
 )
 
-// refreshEvery iterations, the basis is made orthonormal again and its projection computed anew.
-const refreshEvery = 40
+const (
+	// refreshEvery iterations, the basis is made orthonormal again and its projection computed anew.
+	refreshEvery = 40
+	// mostDoubted further iterations settle a doubt, unless a cluster does overflow the block.
+	mostDoubted = 10
+)
 
 // descent is the state of LOBPCG (Knyazev) in the orthonormal form of Hetmaniuk and Lehoucq. Its block
 // is wider than the number of pairs wanted, so it finds every copy of a repeated eigenvalue.
@@ -27,20 +31,24 @@ type descent struct {
 
 // lobpcg widens its block while that ends inside a cluster whose lowest value could lie outside the tolerance.
 func (p *problem) lobpcg(ctx context.Context) (pairs, error) {
-	const mostGuards = 40
-	for guards := max(p.Extra, 1+p.K/6); ; guards = 2*guards + 2 {
-		found, err := p.descend(ctx, p.K+guards)
-		if err != nil {
+	const mostGuards = 80
+	guards := max(p.Extra, 1+p.K/6)
+	found, err := p.descend(ctx, p.K+guards)
+	if err != nil || found.doubt <= p.reach(found.values[p.K-1]) {
+		return found, err
+	}
+	for found.doubt > p.reach(found.values[p.K-1]) {
+		if guards = 2*guards + 2; guards > mostGuards || 4*(p.K+guards) > p.n-p.Deflate.Cols {
+			break
+		}
+		p.Start, p.MaxProducts = found.vectors, p.MaxProducts+p.products
+		if found, err = p.descend(ctx, p.K+guards); err != nil {
 			return pairs{}, err
 		}
-		tolerance := p.tolerance(found.values[p.K-1])
-		if found.doubt <= tolerance || guards > mostGuards || 4*(p.K+2*guards+2) > p.n-p.Deflate.Cols {
-			found.doubt = min(found.doubt, tolerance)
-			return found, nil
-		}
-		p.Start = found.vectors
-		p.MaxProducts += p.products
 	}
+	// The old vectors can meet the tolerance before the new ones have joined the cluster.
+	found.doubt = p.reach(found.values[p.K-1])
+	return found, nil
 }
 
 func (p *problem) descend(ctx context.Context, width int) (pairs, error) {
@@ -52,7 +60,7 @@ func (p *problem) descend(ctx context.Context, width int) (pairs, error) {
 	d.x = d.storage.Range(p.Deflate.Cols, p.Deflate.Cols+width)
 	d.begin()
 	var previous []float64
-	for iteration, polished := 0, 0; ; iteration++ {
+	for iteration, polished, doubted := 0, 0, 0; ; iteration++ {
 		if err := p.report(ctx); err != nil {
 			return pairs{}, err
 		}
@@ -63,12 +71,15 @@ func (p *problem) descend(ctx context.Context, width int) (pairs, error) {
 		}
 		residuals := d.measureResiduals()
 		short := p.shortfall(d.values, residuals[:p.K])
+		doubt := d.doubt(iteration, residuals)
 		switch {
+		case short <= 1 && doubt > d.reach(d.values[p.K-1]) && doubted < mostDoubted:
+			doubted++
 		case short <= 1 && polished < refreshEvery && d.stillFalling(previous):
 			polished++
 		case short <= 1:
 			slices.Sort(d.values)
-			return pairs{d.values, residuals, d.x.Block(), d.doubt(iteration)}, nil
+			return pairs{d.values, residuals, d.x.Block(), doubt}, nil
 		case p.products >= p.MaxProducts:
 			return pairs{}, &ConvergenceError{p.products, short}
 		}
@@ -79,17 +90,23 @@ func (p *problem) descend(ctx context.Context, width int) (pairs, error) {
 	}
 }
 
-// doubt is 0 if the block reaches past the K-th value's cluster. Otherwise the cluster may have more members than the
-// block, which then holds random mixtures of them, whose values spread over a fair share of the cluster's width.
-func (d *descent) doubt(iterations int) float64 {
+// doubt says how far below the K-th value another may hide. A cluster with more members than the block leaves it
+// holding random mixtures of them, whose residuals and spread of values are both a fair share of the cluster's width.
+func (d *descent) doubt(iterations int, residuals []float64) float64 {
 	const margin = 100
-	wanted := d.values[d.K-1]
-	spread := d.values[len(d.values)-1] - wanted
+	wanted, last := d.values[d.K-1], len(d.values)-1
+	spread := d.values[last] - wanted
 	// Each iteration favours the lower of two values by about their ratio.
-	if spread > margin*d.tolerance(wanted) || 4*float64(iterations)*spread > wanted || wanted <= d.tolerance(wanted) {
+	apart := wanted / (4 * float64(iterations))
+	doubt := margin * max(spread-d.rounding()/16, 0)
+	switch {
+	case spread-residuals[last] > apart || wanted <= d.tolerance(wanted):
 		return 0
+	case spread > apart || spread > margin*residuals[d.K-1]:
+		// No such cluster shows, but one that is narrower than the tolerance need not.
+		return min(doubt, d.reach(wanted))
 	}
-	return margin * max(spread-d.rounding()/16, 0)
+	return doubt
 }
 
 // stillFalling reports whether the last step, if there was one, changed a value by much. Where rounding

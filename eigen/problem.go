@@ -163,6 +163,9 @@ func (p *problem) tolerance(value float64) float64 {
 	return max(p.asked(value)-p.rounding(), p.rounding()*math.Sqrt(float64(p.K)))
 }
 
+// reach is the most doubt that an interval takes in. It leaves room for rounding in the estimates of a recurrence.
+func (p *problem) reach(value float64) float64 { return 0.8 * p.tolerance(value) }
+
 // shortfall returns the largest ratio of radius to tolerance among the pairs.
 func (p *problem) shortfall(values, residuals []float64) (worst float64) {
 	for i, radius := range tall.Radii(values, residuals) {
@@ -185,9 +188,7 @@ func (p *problem) result(found pairs) Result {
 	}
 	tall.FixSigns(out.Vectors)
 	for i, r := range radius {
-		if found.doubt > 0 {
-			r = max(r, found.values[i]-found.values[p.K-1]+found.doubt)
-		}
+		r = max(r, found.doubt-max(found.values[p.K-1]-found.values[i], 0))
 		value := found.values[i]/p.factor + 0 // Adding 0 turns −0 into 0.
 		r = (r+p.rounding())/math.Abs(p.factor) + p.Uncertainty
 		out.Values = append(out.Values, bound.FromResidual(value, value-r, value+r))

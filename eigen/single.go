@@ -12,9 +12,6 @@ import (
 	"github.com/circa/circa/matrix"
 )
 
-// singleShare of the tolerance is used, since the recurrence only estimates residuals.
-const singleShare = 0.8
-
 // single finds one eigenpair by the three-term Lanczos recurrence. One value needs neither a block nor
 // an orthogonal basis, so thousands of steps are affordable. A second run of them assembles the vector.
 func (p *problem) single(ctx context.Context) (pairs, error) {
@@ -39,7 +36,7 @@ func (p *problem) single(ctx context.Context) (pairs, error) {
 	kernel.Scale(1/tall.Norms(vector)[0], vector.Data)
 	found := p.measure([]float64{value}, vector)
 	if found.residuals[0] = p.distance(found.values[0], found.residuals[0]); p.shortfall(found.values, found.residuals) <= 1 {
-		found.doubt = p.distance(value, singleShare*p.tolerance(value))
+		found.doubt = p.distance(value, p.reach(value))
 		return found, nil
 	}
 	// Near the limit of rounding, lost orthogonality can spoil the vector.
@@ -64,7 +61,7 @@ func (p *problem) converge(ctx context.Context, r *recurrence) (value float64, w
 		}
 		look = steps + 1 + steps/32
 		value, weights = r.lowest(3 * p.Norm)
-		reach := singleShare * p.tolerance(value)
+		reach := p.reach(value)
 		residual := coupling * math.Abs(weights[steps-1])
 		// One vector can settle on a mixture of close eigenvalues, so a small residual is not enough.
 		shown := value-reach <= p.least || residual <= p.rounding()/16 || r.wouldHaveShown(value-reach)
@@ -72,7 +69,7 @@ func (p *problem) converge(ctx context.Context, r *recurrence) (value float64, w
 		case short <= 1 && shown || coupling <= p.rounding():
 			return value, weights, nil
 		case p.products >= p.MaxProducts:
-			return 0, nil, &ConvergenceError{p.products, max(short, 1/singleShare)}
+			return 0, nil, &ConvergenceError{p.products, max(short, 1)}
 		}
 	}
 }

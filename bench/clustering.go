@@ -78,6 +78,8 @@ func clusterRace(b *bench, m blockModel, method, peerName string, target float64
 func clusterAgainstSolve(b *bench) {
 	ours, peer := clusterRace(b, blocksEasy, "eigsh", tunedEigsh, 0)
 	b.fasterThanCompute(blocksEasy.job(), ours, tunedEigsh, peer, 2)
+	edges, _ := blocksEasy.files(b)
+	b.besidePass(blocksEasy.job(), ours, edges)
 }
 
 func clusterHard(b *bench) {

@@ -37,8 +37,13 @@ func imagesSpeed(b *bench) {
 
 func imagesLarge(b *bench) {
 	const job = "segment -k " + timedSegments + ", 12 megapixels"
-	photo := b.workload("photograph.jpg", func(path string) { b.once(b.python("image_large.py", b.shared(timedImage), path)) })
+	photo := b.photograph(12_000_000)
 	run := b.race(b.circa("segment", "-k", timedSegments, photo, "-o", b.scratch("picture.png"), "--labels", b.scratch("labels.png")))[0]
 	b.atMost(job, "peak MB", run.PeakMB, 1000, "")
 	b.figures = append(b.figures, figure{job: job, measure: "seconds", ours: short(run.Seconds), met: true})
+}
+
+func (b *bench) photograph(pixels int) string {
+	size := strconv.Itoa(pixels)
+	return b.workload("photograph-"+size+".jpg", func(path string) { b.once(b.python("image_large.py", b.shared(timedImage), size, path)) })
 }

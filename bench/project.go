@@ -29,7 +29,7 @@ func projectToK(b *bench) {
 	ours, theirs := b.distortionOf(points), b.distortionOf(peerPoints)
 	b.require(theirs.Worst < 0.2, "scikit-learn's distortion is %v", theirs.Worst)
 	b.faster(job, runs[0], "scikit-learn GaussianRandomProjection", runs[1], 5)
-	b.beside(job, runs[0], "one pass over the input at memory speed", b.passSeconds(b.wide()))
+	b.besidePass(job, runs[0], b.wide())
 	b.atMost(job, "mean distortion", ours.Mean, theirs.Mean, short(theirs.Mean))
 	b.atMost(job, "worst distortion of 2M pairs", ours.Worst, theirs.Worst, short(theirs.Worst))
 }

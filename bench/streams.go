@@ -84,7 +84,11 @@ func columnRow(b *bench) {
 		runs := b.race(b.circa("distinct", format.path, "-c", "user"), count(`approx_count_distinct("user")`, format.path))
 		e := decodeAs[streamAnswer](b, runs[0]).Distinct
 		b.require(e.Contains(truth), "%s: the interval %v misses %v", format.name, e, truth)
-		b.faster("distinct -c, events as "+format.name, runs[0], "DuckDB approx_count_distinct", runs[1], format.target)
+		job := "distinct -c, events as " + format.name
+		b.faster(job, runs[0], "DuckDB approx_count_distinct", runs[1], format.target)
+		if format.name != "Parquet" {
+			b.besideScan(job, runs[0], format.path)
+		}
 	}
 }
 
@@ -106,6 +110,7 @@ func topRow(b *bench) {
 		}
 	}
 	b.faster(job, runs[0], "DuckDB approx_top_k", runs[1], 3)
+	b.besideScan(job, runs[0], keys)
 	b.atLeast(job, "of the true top 100", ours, 100, short(theirs))
 }
 
@@ -116,6 +121,7 @@ func momentsRow(b *bench) {
 	e, truth := decodeAs[streamAnswer](b, runs[0]).F2, b.sqlRows(runs[1])[0].N
 	b.require(e.Contains(truth), "the interval %v misses %v", e, truth)
 	b.faster(job, runs[0], "DuckDB exact F₂", runs[1], 4)
+	b.besideScan(job, runs[0], keys)
 	b.atMost(job, "F₂ error, %", percentOff(e.Value, truth), 2, "")
 }
 

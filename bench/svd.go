@@ -1,16 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"math"
 	"os"
-	"runtime"
-	"slices"
 	"strconv"
-	"sync"
-	"time"
 
 	"github.com/circa/circa/bound"
 	"github.com/circa/circa/format/npy"
@@ -91,32 +86,8 @@ func svdTFIDF(b *bench) {
 	path := b.matrixWorkload("tfidf", ".npz")
 	runs := b.race(b.circa("svd", "-k", strconv.Itoa(components), path), b.singularValuesBy("svds", path))
 	b.faster(job, runs[0], "SciPy svds (ARPACK)", runs[1], 3)
-	b.beside(job, runs[0], "one pass over the matrix at memory speed", b.passSeconds(path))
+	b.besidePass(job, runs[0], path)
 	b.checkValues(job, runs[0], decodeAs[peerValues](b, runs[1]).Values, "")
-}
-
-// beside records a time as a multiple of what the machine needs for the bare work.
-func (b *bench) beside(job string, ours result, work string, seconds float64) {
-	b.figures = append(b.figures, figure{
-		job: job, measure: "time over the limit", ours: short(ours.Seconds / seconds), peer: fmt.Sprintf("%s: %.3g s", work, seconds),
-	})
-}
-
-// passSeconds returns the least time in which all threads read a file's bytes from memory.
-func (b *bench) passSeconds(path string) float64 {
-	content, err := os.ReadFile(path)
-	b.check(err)
-	least := math.Inf(1)
-	for range 5 {
-		var threads sync.WaitGroup
-		start := time.Now()
-		for share := range slices.Chunk(content, len(content)/runtime.GOMAXPROCS(0)+1) {
-			threads.Go(func() { _ = bytes.Count(share, []byte{0}) })
-		}
-		threads.Wait()
-		least = min(least, time.Since(start).Seconds())
-	}
-	return least
 }
 
 func pcaPipe(b *bench) {

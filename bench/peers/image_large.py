@@ -1,4 +1,4 @@
-"""Enlarge a photograph to 12 megapixels, with a camera's grain: image_large.py SMALL LARGE."""
+"""Enlarge a photograph to 3:2, with a camera's grain: image_large.py SMALL PIXELS LARGE."""
 
 import sys
 
@@ -7,12 +7,13 @@ from PIL import Image
 
 
 def main() -> None:
+    height = round((int(sys.argv[2]) / 1.5) ** 0.5)
     pixels = np.asarray(
-        Image.open(sys.argv[1]).resize((4242, 2830), Image.Resampling.LANCZOS),
+        Image.open(sys.argv[1]).resize((height * 3 // 2, height), Image.Resampling.LANCZOS),
         dtype=np.int16,
     )
     grain = np.random.default_rng(0).integers(-6, 7, pixels.shape, dtype=np.int16)
-    Image.fromarray((pixels + grain).clip(0, 255).astype(np.uint8)).save(sys.argv[2], quality=92)
+    Image.fromarray((pixels + grain).clip(0, 255).astype(np.uint8)).save(sys.argv[3], quality=92)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Writes a matrix workload: matrix_workloads.py fashion|fashion-scaled|tfidf PATH."""
+"""Writes a matrix workload: matrix_workloads.py fashion|fashion-scaled|tfidf|tfidf-tenth PATH."""
 
 import gzip
 import sys
@@ -17,9 +17,9 @@ def fashion(path: str, divisor: int) -> None:
     np.save(path, pixels.reshape(-1, 784).astype(np.float32) / divisor)
 
 
-def tfidf(path: str) -> None:
+def tfidf(path: str, divisor: int) -> None:
     """Topics and words follow Zipf's law. Half the words are in a common order, half in their topic's own."""
-    documents, words, topics, length = 200_000, 50_000, 200, 61
+    documents, words, topics, length = 200_000 // divisor, 50_000 // divisor, 200, 61
     random = np.random.default_rng(1)
     zipf = 1 / np.arange(1, words + 1)
     ranks = random.choice(words, size=(documents, length), p=zipf / zipf.sum())
@@ -33,7 +33,7 @@ def tfidf(path: str) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "tfidf":
-        tfidf(sys.argv[2])
+    if sys.argv[1].startswith("tfidf"):
+        tfidf(sys.argv[2], {"tfidf": 1, "tfidf-tenth": 10}[sys.argv[1]])
     else:
         fashion(sys.argv[2], {"fashion": 1, "fashion-scaled": 255}[sys.argv[1]])

@@ -151,45 +151,49 @@ func shrink[T int32 | float64](s []T, n int) []T {
 type bandSorter struct {
 	keys, spare []uint64 // column<<32 | place in the band
 	weight      []float64
-	rowEnd      [bandRows]int
+	rowEnd      [bandRows]uint32
 }
 
 // sort leaves the band's keys ordered by row, then column, then place.
 func (s *bandSorter) sort(a *arcs, band int) {
 	lo, hi := a.bandStart[band], a.bandStart[band+1]
 	s.keys, s.spare = slices.Grow(s.keys[:0], hi-lo)[:hi-lo], slices.Grow(s.spare[:0], hi-lo)[:hi-lo]
+	const radix, mostPasses = 1 << radixBits, 3
+	var next [mostPasses][radix]uint32
+	tags := a.tag[lo:hi]
+	clear(s.rowEnd[:])
 	for i, col := range a.col[lo:hi] {
 		s.keys[i] = uint64(col)<<32 | uint64(i)
+		next[0][col&(radix-1)]++
+		next[1][col>>radixBits&(radix-1)]++
+		s.rowEnd[tags[i]>>1%bandRows]++
 	}
-	for shift := 32; shift < 32+bits.Len(uint(a.n)); shift += radixBits {
-		var next [1 << radixBits]int
-		for _, key := range s.keys {
-			next[key>>(shift&63)%(1<<radixBits)]++
+	for pass := 0; pass*radixBits < bits.Len(uint(a.n)); pass++ {
+		next, shift := &next[pass], (32+pass*radixBits)&63
+		for i := 0; pass == mostPasses-1 && i < len(s.keys); i++ {
+			next[s.keys[i]>>shift%radix]++
 		}
 		countsToOffsets(next[:])
+		spare := s.spare
 		for _, key := range s.keys {
-			digit := key >> (shift & 63) % (1 << radixBits)
-			s.spare[next[digit]] = key
-			next[digit]++
+			place := &next[key>>shift%radix]
+			spare[*place] = key
+			*place++
 		}
 		s.keys, s.spare = s.spare, s.keys
 	}
-	tags := a.tag[lo:hi]
-	clear(s.rowEnd[:])
-	for _, tag := range tags {
-		s.rowEnd[tag>>1%bandRows]++
-	}
 	countsToOffsets(s.rowEnd[:])
+	spare := s.spare
 	for _, key := range s.keys {
-		row := tags[uint32(key)] >> 1 % bandRows
-		s.spare[s.rowEnd[row]] = key
-		s.rowEnd[row]++
+		place := &s.rowEnd[tags[uint32(key)]>>1%bandRows]
+		spare[*place] = key
+		*place++
 	}
 	s.keys, s.spare = s.spare, s.keys
 }
 
-func countsToOffsets(counts []int) {
-	total := 0
+func countsToOffsets(counts []uint32) {
+	total := uint32(0)
 	for i, count := range counts {
 		counts[i], total = total, total+count
 	}
@@ -204,7 +208,7 @@ func (s *bandSorter) join(a *arcs, band int, join Symmetrize, lengths []int) (me
 	}
 	i := 0
 	for v := band * bandRows; v < min((band+1)*bandRows, a.n); v++ {
-		for rowEnd := s.rowEnd[v%bandRows]; i < rowEnd; out++ {
+		for rowEnd := int(s.rowEnd[v%bandRows]); i < rowEnd; out++ {
 			first, col := i, s.keys[i]>>32
 			for i++; i < rowEnd && s.keys[i]>>32 == col; {
 				i++

@@ -37,16 +37,17 @@ func ratio(cut, volume, otherVolume float64) float64 {
 func sweep(g *graph.Graph, values []float64, leastVolume float64, visit func(SweepStep)) candidate {
 	order, degrees := ascending(values), g.Degrees()
 	// Subtracting from the total would lose a light remainder.
-	remaining := make([]float64, len(order)+1)
+	remaining, changes := make([]float64, len(order)+1), cutChanges(g, values)
 	for i, v := range slices.Backward(order) {
 		remaining[i] = remaining[i+1] + degrees[v]
 	}
-	changes := cutChanges(g, values)
 	var cut accumulator
 	best, bestSize, volume := math.Inf(1), 0, 0.0
 	for i, v := range order[:len(order)-1] {
 		cut.add(changes[v].sum)
-		cut.add(changes[v].lost)
+		if lost := changes[v].lost; lost != 0 {
+			cut.add(lost)
+		}
 		volume += degrees[v]
 		conductance := ratio(cut.value(), volume, remaining[i+1])
 		if conductance <= best*(1+4*unit) && min(volume, remaining[i+1]) >= leastVolume {
@@ -68,14 +69,20 @@ func sweep(g *graph.Graph, values []float64, leastVolume float64, visit func(Swe
 
 // cutChanges returns what each vertex adds to the cut when it joins those before it.
 func cutChanges(g *graph.Graph, values []float64) []accumulator {
-	changes, rows := make([]accumulator, len(values)), g.Rows()
+	changes := make([]accumulator, len(values))
 	parallel.Ranges(len(values), tall.Grain, func(lo, hi int) {
 		for u := lo; u < hi; u++ {
 			var change accumulator
-			for at := rows.Start[u]; at < rows.Start[u+1]; at++ {
-				v := int(rows.Col[at])
-				later := index(values[v] > values[u]) | index(values[v] == values[u])&index(v > u)
-				change.add(rows.Value(at) * float64(2*later-1))
+			neighbors, weights := g.Neighbors(u)
+			own, count := values[u], 0
+			for i, v := range neighbors {
+				later := index(values[v] > own) | index(values[v] == own)&index(int(v) > u)
+				if count += 2*later - 1; weights != nil {
+					change.add(weights[i] * float64(2*later-1))
+				}
+			}
+			if weights == nil {
+				change.sum = float64(count)
 			}
 			changes[u] = change
 		}

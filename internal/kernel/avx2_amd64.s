@@ -6135,121 +6135,262 @@ DATA wordc4ceb9fe1a85ec53<>+24(SB)/8, $0xc4ceb9fe1a85ec53
 GLOBL wordc4ceb9fe1a85ec53<>(SB), RODATA|NOPTR, $32
 
 // func skipMembers32(members *byte, count int, line *byte, i int, size int) int
-// Requires: AVX, AVX2, BMI
+// Requires: AVX, AVX2, BMI, BMI2
 TEXT ·skipMembers32(SB), NOSPLIT, $0-48
 	MOVQ         line+16(FP), AX
 	MOVQ         i+24(FP), CX
 	MOVQ         size+32(FP), DX
-	MOVQ         members+0(FP), BX
-	MOVQ         $0x00000000, SI
-	MOVQ         $0x00000022, DI
-	VMOVQ        DI, X8
-	VPBROADCASTB X8, Y8
-	MOVQ         $0x0000005c, DI
-	VMOVQ        DI, X9
-	VPBROADCASTB X9, Y9
-	MOVQ         $0x0000001f, DI
-	VMOVQ        DI, X10
-	VPBROADCASTB X10, Y10
-	MOVQ         $0x00000030, DI
-	VMOVQ        DI, X11
-	VPBROADCASTB X11, Y11
-	MOVQ         $0x00000009, DI
-	VMOVQ        DI, X12
-	VPBROADCASTB X12, Y12
+	MOVQ         i+24(FP), BX
+	MOVQ         members+0(FP), R8
+	MOVQ         $0x00000000, R9
+	VPBROADCASTD memberBytes<>+0(SB), Y8
+	VPBROADCASTD memberBytes<>+4(SB), Y9
+	VPBROADCASTD memberBytes<>+8(SB), Y10
+	VPBROADCASTD memberBytes<>+12(SB), Y11
+	VPBROADCASTD memberBytes<>+16(SB), Y12
+	VMOVDQU      (AX)(BX*1), Y1
+	VPMINUB      Y1, Y10, Y0
+	VPCMPEQB     Y1, Y0, Y0
+	VPCMPEQB     Y1, Y8, Y2
+	VPOR         Y2, Y0, Y0
+	VPCMPEQB     Y1, Y9, Y2
+	VPOR         Y2, Y0, Y0
+	VPMOVMSKB    Y0, SI
+	VPSUBB       Y11, Y1, Y1
+	VPMINUB      Y1, Y12, Y0
+	VPCMPEQB     Y1, Y0, Y0
+	VPMOVMSKB    Y0, DI
+	VMOVDQU      32(AX)(BX*1), Y1
+	VPMINUB      Y1, Y10, Y0
+	VPCMPEQB     Y1, Y0, Y0
+	VPCMPEQB     Y1, Y8, Y2
+	VPOR         Y2, Y0, Y0
+	VPCMPEQB     Y1, Y9, Y2
+	VPOR         Y2, Y0, Y0
+	VPMOVMSKB    Y0, R10
+	SHLQ         $0x20, R10
+	ORQ          R10, SI
+	VPSUBB       Y11, Y1, Y1
+	VPMINUB      Y1, Y12, Y0
+	VPCMPEQB     Y1, Y0, Y0
+	VPMOVMSKB    Y0, R10
+	SHLQ         $0x20, R10
+	ORQ          R10, DI
+	NOTQ         DI
 
 member2:
 	VMOVDQU   (AX)(CX*1), Y0
-	VPCMPEQB  (BX), Y0, Y0
-	VPMOVMSKB Y0, DI
-	NOTQ      DI
-	TZCNTQ    DI, DI
-	CMPQ      DI, 32(BX)
+	VPCMPEQB  (R8), Y0, Y0
+	VPMOVMSKB Y0, R10
+	NOTQ      R10
+	TZCNTQ    R10, R10
+	CMPQ      R10, 32(R8)
 	JL        stop1
-	ADDQ      32(BX), CX
+	ADDQ      32(R8), CX
 	CMPB      (AX)(CX*1), $0x22
 	JNE       taken3
-	ADDQ      $-31, CX
+	INCQ      CX
 
-more5:
-	ADDQ      $0x20, CX
-	CMPQ      CX, DX
+retry5:
+	MOVQ   CX, R10
+	SUBQ   BX, R10
+	CMPQ   R10, $0x40
+	JGE    slide6
+	SHRXQ  R10, SI, R10
+	TZCNTQ R10, R10
+	JCC    found7
+	LEAQ   64(BX), CX
+
+slide6:
+	ADDQ      $0x40, BX
+	CMPQ      BX, DX
 	JGE       stop1
-	VMOVDQU   (AX)(CX*1), Y1
+	VMOVDQU   (AX)(BX*1), Y1
 	VPMINUB   Y1, Y10, Y0
 	VPCMPEQB  Y1, Y0, Y0
 	VPCMPEQB  Y1, Y8, Y2
 	VPOR      Y2, Y0, Y0
 	VPCMPEQB  Y1, Y9, Y2
 	VPOR      Y2, Y0, Y0
+	VPMOVMSKB Y0, SI
+	VPSUBB    Y11, Y1, Y1
+	VPMINUB   Y1, Y12, Y0
+	VPCMPEQB  Y1, Y0, Y0
 	VPMOVMSKB Y0, DI
-	TZCNTQ    DI, DI
-	JCS       more5
-	ADDQ      DI, CX
-	CMPB      (AX)(CX*1), $0x22
-	JNE       stop1
-	INCQ      CX
-	JMP       done4
+	VMOVDQU   32(AX)(BX*1), Y1
+	VPMINUB   Y1, Y10, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPCMPEQB  Y1, Y8, Y2
+	VPOR      Y2, Y0, Y0
+	VPCMPEQB  Y1, Y9, Y2
+	VPOR      Y2, Y0, Y0
+	VPMOVMSKB Y0, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, SI
+	VPSUBB    Y11, Y1, Y1
+	VPMINUB   Y1, Y12, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, DI
+	NOTQ      DI
+	JMP       retry5
+
+found7:
+	ADDQ R10, CX
+	CMPB (AX)(CX*1), $0x22
+	JNE  stop1
+	INCQ CX
+	JMP  done4
 
 taken3:
 	CMPB (AX)(CX*1), $0x2d
-	JNE  unsigned6
+	JNE  unsigned8
 	INCQ CX
 
-unsigned6:
-	MOVB      (AX)(CX*1), DI
-	CMPQ      CX, DX
-	JGE       stop1
-	VMOVDQU   (AX)(CX*1), Y1
-	VPSUBB    Y11, Y1, Y1
-	VPMINUB   Y1, Y12, Y0
-	VPCMPEQB  Y1, Y0, Y0
-	VPMOVMSKB Y0, R8
-	NOTQ      R8
-	TZCNTQ    R8, R8
-	JZ        stop1
-	ADDQ      R8, CX
-	CMPB      DI, $0x30
-	JNE       whole7
-	CMPQ      R8, $0x01
-	JNE       stop1
+unsigned8:
+	MOVB (AX)(CX*1), R10
+	MOVQ CX, R11
 
-whole7:
-	CMPB      (AX)(CX*1), $0x2e
-	JNE       ended8
-	INCQ      CX
-	CMPQ      CX, DX
+retry12:
+	MOVQ   CX, R12
+	SUBQ   BX, R12
+	CMPQ   R12, $0x40
+	JGE    slide13
+	SHRXQ  R12, DI, R12
+	TZCNTQ R12, R12
+	JCC    found14
+	LEAQ   64(BX), CX
+
+slide13:
+	ADDQ      $0x40, BX
+	CMPQ      BX, DX
 	JGE       stop1
-	VMOVDQU   (AX)(CX*1), Y1
+	VMOVDQU   (AX)(BX*1), Y1
+	VPMINUB   Y1, Y10, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPCMPEQB  Y1, Y8, Y2
+	VPOR      Y2, Y0, Y0
+	VPCMPEQB  Y1, Y9, Y2
+	VPOR      Y2, Y0, Y0
+	VPMOVMSKB Y0, SI
 	VPSUBB    Y11, Y1, Y1
 	VPMINUB   Y1, Y12, Y0
 	VPCMPEQB  Y1, Y0, Y0
 	VPMOVMSKB Y0, DI
+	VMOVDQU   32(AX)(BX*1), Y1
+	VPMINUB   Y1, Y10, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPCMPEQB  Y1, Y8, Y2
+	VPOR      Y2, Y0, Y0
+	VPCMPEQB  Y1, Y9, Y2
+	VPOR      Y2, Y0, Y0
+	VPMOVMSKB Y0, R12
+	SHLQ      $0x20, R12
+	ORQ       R12, SI
+	VPSUBB    Y11, Y1, Y1
+	VPMINUB   Y1, Y12, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, R12
+	SHLQ      $0x20, R12
+	ORQ       R12, DI
 	NOTQ      DI
-	TZCNTQ    DI, DI
-	JZ        stop1
-	ADDQ      DI, CX
+	JMP       retry12
 
-ended8:
+found14:
+	ADDQ R12, CX
+	MOVQ CX, R12
+	SUBQ R11, R12
+	JZ   stop1
+	CMPB R10, $0x30
+	JNE  whole9
+	CMPQ R12, $0x01
+	JNE  stop1
+
+whole9:
+	CMPB (AX)(CX*1), $0x2e
+	JNE  ended10
+	INCQ CX
+	MOVQ CX, R10
+
+retry15:
+	MOVQ   CX, R11
+	SUBQ   BX, R11
+	CMPQ   R11, $0x40
+	JGE    slide16
+	SHRXQ  R11, DI, R11
+	TZCNTQ R11, R11
+	JCC    found17
+	LEAQ   64(BX), CX
+
+slide16:
+	ADDQ      $0x40, BX
+	CMPQ      BX, DX
+	JGE       stop1
+	VMOVDQU   (AX)(BX*1), Y1
+	VPMINUB   Y1, Y10, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPCMPEQB  Y1, Y8, Y2
+	VPOR      Y2, Y0, Y0
+	VPCMPEQB  Y1, Y9, Y2
+	VPOR      Y2, Y0, Y0
+	VPMOVMSKB Y0, SI
+	VPSUBB    Y11, Y1, Y1
+	VPMINUB   Y1, Y12, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, DI
+	VMOVDQU   32(AX)(BX*1), Y1
+	VPMINUB   Y1, Y10, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPCMPEQB  Y1, Y8, Y2
+	VPOR      Y2, Y0, Y0
+	VPCMPEQB  Y1, Y9, Y2
+	VPOR      Y2, Y0, Y0
+	VPMOVMSKB Y0, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, SI
+	VPSUBB    Y11, Y1, Y1
+	VPMINUB   Y1, Y12, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, DI
+	NOTQ      DI
+	JMP       retry15
+
+found17:
+	ADDQ R11, CX
+	MOVQ CX, R11
+	SUBQ R10, R11
+	JZ   stop1
+
+ended10:
 	CMPB (AX)(CX*1), $0x2c
-	JE   done9
+	JE   done11
 	CMPB (AX)(CX*1), $0x7d
 	JNE  stop1
 
-done9:
+done11:
 done4:
 	CMPQ CX, DX
 	JGE  stop1
-	MOVQ CX, 40(BX)
-	ADDQ $0x30, BX
-	INCQ SI
-	CMPQ SI, count+8(FP)
+	MOVQ CX, 40(R8)
+	ADDQ $0x30, R8
+	INCQ R9
+	CMPQ R9, count+8(FP)
 	JNE  member2
 
 stop1:
-	MOVQ SI, ret+40(FP)
+	MOVQ R9, ret+40(FP)
 	VZEROUPPER
 	RET
+
+DATA memberBytes<>+0(SB)/4, $0x22222222
+DATA memberBytes<>+4(SB)/4, $0x5c5c5c5c
+DATA memberBytes<>+8(SB)/4, $0x1f1f1f1f
+DATA memberBytes<>+12(SB)/4, $0x30303030
+DATA memberBytes<>+16(SB)/4, $0x09090909
+GLOBL memberBytes<>(SB), RODATA|NOPTR, $20
 
 // func rotate64(rows *byte, turns *byte, count int)
 // Requires: AVX, FMA3

@@ -36,7 +36,7 @@ func murmur(hashes []uint64, data []byte, spans []Span, seed uint64) {
 }
 
 func skipMembers(members []Member, line []byte, i int) int {
-	if !accelerated || !cpu.X86.HasBMI1 {
+	if !accelerated || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 {
 		return 0
 	}
 	return skipMembers32(address(members), len(members), address(line), i, len(line))

@@ -16,3 +16,6 @@ func Make[T any](n int) []T {
 	}
 	return s
 }
+
+// Grow returns a copy of s with room for n more elements.
+func Grow[T any](s []T, n int) []T { return append(Make[T](len(s) + n)[:0], s...) }

@@ -60,9 +60,18 @@ func newJSONScanner(names []string) *jsonScanner {
 // scan returns the line without the space around it.
 func (s *jsonScanner) scan(line []byte) ([]byte, error) {
 	start, end := skipSpace(line, 0), 0
-	s.line, s.open, s.count = line, start, 0
+	s.line, s.open, s.count, s.plain = line, start, 0, 0
 	if byteAt(line, start) == '{' {
-		end = s.scanMembers(line, start+1)
+		end = start + 1
+		if s.plain = kernel.SkipMembers(s.places, line, end); s.plain > 0 {
+			end = s.places[s.plain-1].End
+		}
+		// Most records are passed whole.
+		if end == len(line)-1 && line[end] == '}' {
+			s.count = s.plain
+			return line[start:], nil
+		}
+		end = s.scanMembers(line, end, s.plain)
 	} else {
 		end = skipValue(line, start, 0)
 	}
@@ -103,16 +112,9 @@ func (s *jsonScanner) findNames() {
 	s.stale = false
 }
 
-func (s *jsonScanner) scanMembers(line []byte, i int) int {
-	for n := 0; i >= 0; n++ {
-		passed := kernel.SkipMembers(s.places[n:], line, i)
-		if n == 0 {
-			s.plain = passed
-		}
-		if passed > 0 {
-			n += passed
-			i = s.places[n-1].End
-		}
+// scanMembers goes on from member n, whose lead starts at i.
+func (s *jsonScanner) scanMembers(line []byte, i, n int) int {
+	for i >= 0 {
 		if n == len(s.members) || !s.members[n].leadsShort(line[i:]) && !bytes.HasPrefix(line[i:], s.members[n].lead) {
 			if end := skipSpace(line, i); byteAt(line, end) == '}' {
 				s.count = n
@@ -134,6 +136,8 @@ func (s *jsonScanner) scanMembers(line []byte, i int) int {
 			i = skipValue(line, skipSpace(line, start), 1)
 		}
 		s.places[n].End = i
+		n += 1 + kernel.SkipMembers(s.places[n+1:], line, i)
+		i = s.places[n-1].End
 	}
 	return i
 }

@@ -92,7 +92,10 @@ func scatter64by64(start *int, rows int, col *int32, stored int, val *byte, valS
 func copy32(dst *byte, dstRow int, dstPanel int, src *byte, srcRow int, rows int, cols int, shift *byte)
 
 //go:noescape
-func fieldEnds64(ends *uint32, data *byte, bytes int, offset int, delimiter byte) int
+func fieldEndsBy2(ends *uint32, data *byte, bytes int, offset int, delimiter byte) int
+
+//go:noescape
+func fieldEndsBy8(ends *uint32, data *byte, bytes int, offset int, delimiter byte) int
 
 //go:noescape
 func murmurX4(hashes *uint64, data *byte, spans *byte, count int, seed uint64)

@@ -5736,9 +5736,61 @@ loop2:
 	VZEROUPPER
 	RET
 
-// func fieldEnds64(ends *uint32, data *byte, bytes int, offset int, delimiter byte) int
+// func fieldEndsBy2(ends *uint32, data *byte, bytes int, offset int, delimiter byte) int
 // Requires: AVX, AVX2, BMI, POPCNT
-TEXT ·fieldEnds64(SB), NOSPLIT, $0-48
+TEXT ·fieldEndsBy2(SB), NOSPLIT, $0-48
+	MOVQ         ends+0(FP), AX
+	MOVQ         data+8(FP), CX
+	MOVQ         offset+24(FP), DX
+	MOVQ         $0x0000000a, SI
+	VMOVQ        SI, X0
+	VPBROADCASTB X0, Y0
+	VPBROADCASTB delimiter+32(FP), Y3
+	XORQ         BX, BX
+	MOVQ         bytes+16(FP), R8
+	CMPQ         R8, $0x00000040
+	JL           done2
+
+loop1:
+	VPCMPEQB  (CX), Y0, Y1
+	VPCMPEQB  (CX), Y3, Y4
+	VPOR      Y4, Y1, Y1
+	VPCMPEQB  32(CX), Y0, Y2
+	VPCMPEQB  32(CX), Y3, Y4
+	VPOR      Y4, Y2, Y2
+	VPMOVMSKB Y1, SI
+	VPMOVMSKB Y2, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, SI
+	LEAQ      (AX)(BX*4), R9
+	POPCNTQ   SI, DI
+	ADDQ      DI, BX
+
+more3:
+	TZCNTQ SI, DI
+	ADDQ   DX, DI
+	MOVL   DI, (R9)
+	BLSRQ  SI, SI
+	TZCNTQ SI, DI
+	ADDQ   DX, DI
+	MOVL   DI, 4(R9)
+	BLSRQ  SI, SI
+	LEAQ   8(R9), R9
+	JNZ    more3
+	ADDQ   $0x40, CX
+	ADDQ   $0x40, DX
+	SUBQ   $0x00000040, R8
+	CMPQ   R8, $0x00000040
+	JGE    loop1
+
+done2:
+	MOVQ BX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func fieldEndsBy8(ends *uint32, data *byte, bytes int, offset int, delimiter byte) int
+// Requires: AVX, AVX2, BMI, POPCNT
+TEXT ·fieldEndsBy8(SB), NOSPLIT, $0-48
 	MOVQ         ends+0(FP), AX
 	MOVQ         data+8(FP), CX
 	MOVQ         offset+24(FP), DX

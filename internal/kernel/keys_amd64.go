@@ -11,12 +11,16 @@ import (
 func appendFieldEnds(ends []uint32, data []byte, delimiter byte) []uint32 {
 	// The assembly does not check its room, so each piece gets enough for a line feed in every byte.
 	const block, piece = 64, 4096
-	done := 0
+	done, routine := 0, fieldEndsBy8
 	for accelerated && cpu.X86.HasBMI1 && len(data)-done >= block {
 		size := min(piece, (len(data)-done)&^(block-1))
 		ends = slices.Grow(ends, size)
-		found := fieldEnds64(&ends[:len(ends)+1][len(ends)], &data[done], size, done, delimiter)
+		found := routine(&ends[:len(ends)+1][len(ends)], &data[done], size, done, delimiter)
 		ends, done = ends[:len(ends)+found], done+size
+		// Where lines are longer than a block, most of a run of eight would be wasted.
+		if routine = fieldEndsBy8; found <= size/block {
+			routine = fieldEndsBy2
+		}
 	}
 	return appendFieldEndsGo(ends, data, done, delimiter)
 }
@@ -35,8 +39,10 @@ func murmur(hashes []uint64, data []byte, spans []Span, seed uint64) {
 	murmurGo(hashes, data, spans, seed)
 }
 
+var skipsMembers = cpu.X86.HasBMI1 && cpu.X86.HasBMI2
+
 func skipMembers(members []Member, line []byte, i int) int {
-	if !accelerated || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 {
+	if !accelerated || !skipsMembers {
 		return 0
 	}
 	return skipMembers32(address(members), len(members), address(line), i, len(line))

@@ -8,9 +8,9 @@ import (
 // fieldEnds writes the offsets of the line feeds and delimiters in whole blocks of 64 bytes, and returns
 // their count. It writes them in runs, past the last real one, so that no branch depends on the fields'
 // lengths unless they are very short.
-func fieldEnds() {
-	const blockBytes, run = 64, 8
-	function("func(ends *uint32, data *byte, bytes, offset int, delimiter byte) int", "fieldEnds%d", blockBytes)
+func fieldEnds(run int) {
+	const blockBytes = 64
+	function("func(ends *uint32, data *byte, bytes, offset int, delimiter byte) int", "fieldEndsBy%d", run)
 	ends, data, offset := argument("ends"), argument("data"), argument("offset")
 	count, mask, other := GP64(), GP64(), GP64()
 	MOVQ(U32('\n'), mask)

@@ -27,7 +27,8 @@ func main() {
 		}
 	}
 	packPlain(single)
-	fieldEnds()
+	fieldEnds(2)
+	fieldEnds(8)
 	murmur()
 	skipMembers()
 	rotate()

@@ -22,7 +22,6 @@ const (
 	// trustEdgeFor products, the filter goes by the predicted edge of the bulk, since Ritz values lag far behind it.
 	trustEdgeFor = 24
 	longestRound = 100
-	filterRows   = 256
 	// On a mesh, each round ends by lowering all above smoothAbove times its cut by a factor exp(smoothBy).
 	smoothAbove, smoothBy = 12, 5
 )
@@ -181,9 +180,9 @@ func (f *filter) apply(ctx context.Context, r round) error {
 			return err
 		}
 		if step == 0 {
-			f.recur(1/radius, -centre/radius, false)
+			f.recur(1/radius, -centre/radius, 0)
 		} else {
-			f.recur(2/radius, -2*centre/radius, true)
+			f.recur(2/radius, -2*centre/radius, -1)
 		}
 		f.x, f.spare = f.spare, f.x
 	}
@@ -191,23 +190,10 @@ func (f *filter) apply(ctx context.Context, r round) error {
 	return nil
 }
 
-// recur sets spare to a·N·x + b·x, less its own contents if asked.
-func (f *filter) recur(a, b float64, lessSpare bool) {
-	n, width := f.x.Rows, f.x.Cols
-	newScratch := func() matrix.Dense[float32] { return matrix.NewDense[float32](filterRows, width) }
-	parallel.ForWith(parallel.Pieces(n, filterRows), newScratch, func(scratch matrix.Dense[float32], piece int) {
-		lo, hi := piece*filterRows, min((piece+1)*filterRows, n)
-		out := f.spare.Data[lo*width : hi*width]
-		if lessSpare {
-			kernel.Scale(-1, out)
-		} else {
-			clear(out)
-		}
-		// Reading these rows in order first puts a mesh's neighbours in the cache.
-		kernel.Axpy(float32(b), f.x.Data[lo*width:hi*width], out)
-		matrix.MulSparseRows(scratch.Slice(0, hi-lo, 0, width), f.adjacency, lo, f.x)
-		kernel.Axpy(float32(a), scratch.Data[:len(out)], out)
-	})
+// recur sets spare to a·N·x + b·x + c·spare.
+func (f *filter) recur(a, b, c float64) {
+	weights := kernel.Recurrence{Product: float32(a), Own: float32(b), Old: float32(c)}
+	kernel.SparseRecur(kernel.Matrix[float32](f.spare), kernel.Sparse[float32](f.adjacency), kernel.Matrix[float32](f.x), weights)
 	f.products++
 }
 

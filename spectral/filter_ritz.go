@@ -14,7 +14,7 @@ func (f *filter) rayleighRitz() error {
 	if err != nil {
 		return err
 	}
-	f.recur(-1, 1, false)
+	f.recur(-1, 1, 0)
 	projection := matrix.NewDense[float64](f.x.Cols, f.x.Cols)
 	matrix.Gemm(1, f.x.T(), f.spare.AsIs(), 0, projection)
 	values, rotation, err := dense.Eigen(tall.Inner(whitener, matrix.Product(projection.AsIs(), whitener.AsIs())))

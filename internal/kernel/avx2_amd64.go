@@ -92,6 +92,9 @@ func scatter64by64(start *int, rows int, col *int32, stored int, val *byte, valS
 func copy32(dst *byte, dstRow int, dstPanel int, src *byte, srcRow int, rows int, cols int, shift *byte)
 
 //go:noescape
+func recur32(start *int, rows int, col *int32, stored int, val *byte, valStep int, near *byte, nearRow int, far *byte, farRow int, farRows int, width int, toOwn int, weights *byte) bool
+
+//go:noescape
 func fieldEndsBy2(ends *uint32, data *byte, bytes int, offset int, delimiter byte) int
 
 //go:noescape

@@ -5736,6 +5736,358 @@ loop2:
 	VZEROUPPER
 	RET
 
+// func recur32(start *int, rows int, col *int32, stored int, val *byte, valStep int, near *byte, nearRow int, far *byte, farRow int, farRows int, width int, toOwn int, weights *byte) bool
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·recur32(SB), NOSPLIT, $0-113
+	MOVQ         weights+104(FP), AX
+	VBROADCASTSS (AX), Y8
+	VBROADCASTSS 4(AX), Y9
+	VBROADCASTSS 8(AX), Y10
+	CMPQ         width+88(FP), $0x08
+	JG           wider2
+	MOVQ         width+88(FP), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	LEAQ         masks<>+128(SB), AX
+	LEAQ         (AX)(CX*4), AX
+	VMOVUPS      (AX), Y15
+	MOVQ         start+0(FP), AX
+	MOVQ         col+16(FP), CX
+	MOVQ         near+48(FP), DX
+	MOVQ         far+64(FP), BX
+	MOVQ         farRow+72(FP), SI
+	MOVQ         (AX), DI
+	MOVQ         DI, R8
+	IMULQ        valStep+40(FP), R8
+	ADDQ         val+32(FP), R8
+
+loop3:
+	MOVQ    8(AX), R9
+	CMPQ    R9, stored+24(FP)
+	JHI     bad1
+	LEAQ    96(CX), R10
+	LEAQ    24(R9), R11
+	CMPQ    R11, stored+24(FP)
+	CMOVQHI CX, R10
+	VXORPS  Y0, Y0, Y0
+	CMPQ    DI, R9
+	JHI     bad1
+	JE      done4
+
+each5:
+	MOVL         (R10)(DI*4), R11
+	IMULQ        SI, R11
+	PREFETCHT0   (BX)(R11*1)
+	PREFETCHT0   4(BX)(R11*1)
+	MOVL         (CX)(DI*4), R11
+	CMPQ         R11, farRows+80(FP)
+	JCC          bad1
+	IMULQ        SI, R11
+	ADDQ         BX, R11
+	VBROADCASTSS (R8), Y14
+	VMASKMOVPS   (R11), Y15, Y13
+	VFMADD231PS  Y13, Y14, Y0
+	ADDQ         valStep+40(FP), R8
+	INCQ         DI
+	CMPQ         DI, R9
+	JNE          each5
+
+done4:
+	VMULPS      Y8, Y0, Y0
+	MOVQ        DX, R9
+	ADDQ        toOwn+96(FP), R9
+	VMASKMOVPS  (R9), Y15, Y13
+	VFMADD231PS Y13, Y9, Y0
+	VMASKMOVPS  (DX), Y15, Y13
+	VFMADD231PS Y13, Y10, Y0
+	CMPQ        width+88(FP), $0x08
+	JNE         taken6
+	VMOVUPS     Y0, (DX)
+	JMP         done7
+
+taken6:
+	VMASKMOVPS Y0, Y15, (DX)
+
+done7:
+	ADDQ nearRow+56(FP), DX
+	ADDQ $0x08, AX
+	DECQ rows+8(FP)
+	JNZ  loop3
+	MOVB $0x01, AL
+	MOVB AL, ret+112(FP)
+	VZEROUPPER
+	RET
+
+wider2:
+	CMPQ    width+88(FP), $0x10
+	JG      wider8
+	MOVQ    width+88(FP), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	LEAQ    masks<>+128(SB), AX
+	LEAQ    (AX)(CX*4), AX
+	VMOVUPS 32(AX), Y15
+	MOVQ    start+0(FP), AX
+	MOVQ    col+16(FP), CX
+	MOVQ    near+48(FP), DX
+	MOVQ    far+64(FP), BX
+	MOVQ    farRow+72(FP), SI
+	MOVQ    (AX), DI
+	MOVQ    DI, R8
+	IMULQ   valStep+40(FP), R8
+	ADDQ    val+32(FP), R8
+
+loop9:
+	MOVQ    8(AX), R9
+	CMPQ    R9, stored+24(FP)
+	JHI     bad1
+	LEAQ    96(CX), R10
+	LEAQ    24(R9), R11
+	CMPQ    R11, stored+24(FP)
+	CMOVQHI CX, R10
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	CMPQ    DI, R9
+	JHI     bad1
+	JE      done10
+
+each11:
+	MOVL         (R10)(DI*4), R11
+	IMULQ        SI, R11
+	PREFETCHT0   (BX)(R11*1)
+	PREFETCHT0   36(BX)(R11*1)
+	MOVL         (CX)(DI*4), R11
+	CMPQ         R11, farRows+80(FP)
+	JCC          bad1
+	IMULQ        SI, R11
+	ADDQ         BX, R11
+	VBROADCASTSS (R8), Y14
+	VFMADD231PS  (R11), Y14, Y0
+	VMASKMOVPS   32(R11), Y15, Y13
+	VFMADD231PS  Y13, Y14, Y1
+	ADDQ         valStep+40(FP), R8
+	INCQ         DI
+	CMPQ         DI, R9
+	JNE          each11
+
+done10:
+	VMULPS      Y8, Y0, Y0
+	VMULPS      Y8, Y1, Y1
+	MOVQ        DX, R9
+	ADDQ        toOwn+96(FP), R9
+	VFMADD231PS (R9), Y9, Y0
+	VMASKMOVPS  32(R9), Y15, Y13
+	VFMADD231PS Y13, Y9, Y1
+	VFMADD231PS (DX), Y10, Y0
+	VMASKMOVPS  32(DX), Y15, Y13
+	VFMADD231PS Y13, Y10, Y1
+	VMOVUPS     Y0, (DX)
+	CMPQ        width+88(FP), $0x10
+	JNE         taken12
+	VMOVUPS     Y1, 32(DX)
+	JMP         done13
+
+taken12:
+	VMASKMOVPS Y1, Y15, 32(DX)
+
+done13:
+	ADDQ nearRow+56(FP), DX
+	ADDQ $0x08, AX
+	DECQ rows+8(FP)
+	JNZ  loop9
+	MOVB $0x01, AL
+	MOVB AL, ret+112(FP)
+	VZEROUPPER
+	RET
+
+wider8:
+	CMPQ    width+88(FP), $0x18
+	JG      wider14
+	MOVQ    width+88(FP), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	LEAQ    masks<>+128(SB), AX
+	LEAQ    (AX)(CX*4), AX
+	VMOVUPS 64(AX), Y15
+	MOVQ    start+0(FP), AX
+	MOVQ    col+16(FP), CX
+	MOVQ    near+48(FP), DX
+	MOVQ    far+64(FP), BX
+	MOVQ    farRow+72(FP), SI
+	MOVQ    (AX), DI
+	MOVQ    DI, R8
+	IMULQ   valStep+40(FP), R8
+	ADDQ    val+32(FP), R8
+
+loop15:
+	MOVQ    8(AX), R9
+	CMPQ    R9, stored+24(FP)
+	JHI     bad1
+	LEAQ    96(CX), R10
+	LEAQ    24(R9), R11
+	CMPQ    R11, stored+24(FP)
+	CMOVQHI CX, R10
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	CMPQ    DI, R9
+	JHI     bad1
+	JE      done16
+
+each17:
+	MOVL         (R10)(DI*4), R11
+	IMULQ        SI, R11
+	PREFETCHT0   (BX)(R11*1)
+	PREFETCHT0   64(BX)(R11*1)
+	PREFETCHT0   68(BX)(R11*1)
+	MOVL         (CX)(DI*4), R11
+	CMPQ         R11, farRows+80(FP)
+	JCC          bad1
+	IMULQ        SI, R11
+	ADDQ         BX, R11
+	VBROADCASTSS (R8), Y14
+	VFMADD231PS  (R11), Y14, Y0
+	VFMADD231PS  32(R11), Y14, Y1
+	VMASKMOVPS   64(R11), Y15, Y13
+	VFMADD231PS  Y13, Y14, Y2
+	ADDQ         valStep+40(FP), R8
+	INCQ         DI
+	CMPQ         DI, R9
+	JNE          each17
+
+done16:
+	VMULPS      Y8, Y0, Y0
+	VMULPS      Y8, Y1, Y1
+	VMULPS      Y8, Y2, Y2
+	MOVQ        DX, R9
+	ADDQ        toOwn+96(FP), R9
+	VFMADD231PS (R9), Y9, Y0
+	VFMADD231PS 32(R9), Y9, Y1
+	VMASKMOVPS  64(R9), Y15, Y13
+	VFMADD231PS Y13, Y9, Y2
+	VFMADD231PS (DX), Y10, Y0
+	VFMADD231PS 32(DX), Y10, Y1
+	VMASKMOVPS  64(DX), Y15, Y13
+	VFMADD231PS Y13, Y10, Y2
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	CMPQ        width+88(FP), $0x18
+	JNE         taken18
+	VMOVUPS     Y2, 64(DX)
+	JMP         done19
+
+taken18:
+	VMASKMOVPS Y2, Y15, 64(DX)
+
+done19:
+	ADDQ nearRow+56(FP), DX
+	ADDQ $0x08, AX
+	DECQ rows+8(FP)
+	JNZ  loop15
+	MOVB $0x01, AL
+	MOVB AL, ret+112(FP)
+	VZEROUPPER
+	RET
+
+wider14:
+	MOVQ    width+88(FP), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	LEAQ    masks<>+128(SB), AX
+	LEAQ    (AX)(CX*4), AX
+	VMOVUPS 96(AX), Y15
+	MOVQ    start+0(FP), AX
+	MOVQ    col+16(FP), CX
+	MOVQ    near+48(FP), DX
+	MOVQ    far+64(FP), BX
+	MOVQ    farRow+72(FP), SI
+	MOVQ    (AX), DI
+	MOVQ    DI, R8
+	IMULQ   valStep+40(FP), R8
+	ADDQ    val+32(FP), R8
+
+loop21:
+	MOVQ    8(AX), R9
+	CMPQ    R9, stored+24(FP)
+	JHI     bad1
+	LEAQ    96(CX), R10
+	LEAQ    24(R9), R11
+	CMPQ    R11, stored+24(FP)
+	CMOVQHI CX, R10
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	CMPQ    DI, R9
+	JHI     bad1
+	JE      done22
+
+each23:
+	MOVL         (R10)(DI*4), R11
+	IMULQ        SI, R11
+	PREFETCHT0   (BX)(R11*1)
+	PREFETCHT0   64(BX)(R11*1)
+	PREFETCHT0   100(BX)(R11*1)
+	MOVL         (CX)(DI*4), R11
+	CMPQ         R11, farRows+80(FP)
+	JCC          bad1
+	IMULQ        SI, R11
+	ADDQ         BX, R11
+	VBROADCASTSS (R8), Y14
+	VFMADD231PS  (R11), Y14, Y0
+	VFMADD231PS  32(R11), Y14, Y1
+	VFMADD231PS  64(R11), Y14, Y2
+	VMASKMOVPS   96(R11), Y15, Y13
+	VFMADD231PS  Y13, Y14, Y3
+	ADDQ         valStep+40(FP), R8
+	INCQ         DI
+	CMPQ         DI, R9
+	JNE          each23
+
+done22:
+	VMULPS      Y8, Y0, Y0
+	VMULPS      Y8, Y1, Y1
+	VMULPS      Y8, Y2, Y2
+	VMULPS      Y8, Y3, Y3
+	MOVQ        DX, R9
+	ADDQ        toOwn+96(FP), R9
+	VFMADD231PS (R9), Y9, Y0
+	VFMADD231PS 32(R9), Y9, Y1
+	VFMADD231PS 64(R9), Y9, Y2
+	VMASKMOVPS  96(R9), Y15, Y13
+	VFMADD231PS Y13, Y9, Y3
+	VFMADD231PS (DX), Y10, Y0
+	VFMADD231PS 32(DX), Y10, Y1
+	VFMADD231PS 64(DX), Y10, Y2
+	VMASKMOVPS  96(DX), Y15, Y13
+	VFMADD231PS Y13, Y10, Y3
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	CMPQ        width+88(FP), $0x20
+	JNE         taken24
+	VMOVUPS     Y3, 96(DX)
+	JMP         done25
+
+taken24:
+	VMASKMOVPS Y3, Y15, 96(DX)
+
+done25:
+	ADDQ nearRow+56(FP), DX
+	ADDQ $0x08, AX
+	DECQ rows+8(FP)
+	JNZ  loop21
+	MOVB $0x01, AL
+	MOVB AL, ret+112(FP)
+	VZEROUPPER
+	RET
+
+bad1:
+	MOVB $0x00, AL
+	MOVB AL, ret+112(FP)
+	VZEROUPPER
+	RET
+
 // func fieldEndsBy2(ends *uint32, data *byte, bytes int, offset int, delimiter byte) int
 // Requires: AVX, AVX2, BMI, POPCNT
 TEXT ·fieldEndsBy2(SB), NOSPLIT, $0-48

@@ -69,6 +69,17 @@ func scatter[T, V Float](near Matrix[T], a Sparse[V], far Matrix[T]) {
 	inBands(forType[T](forType[V](scatter32by32, scatter32by64), forType[V](scatter64by32, scatter64by64)), near, a, far)
 }
 
+func recur(near Matrix[float32], a Sparse[float32], far, own Matrix[float32], r Recurrence) {
+	if !accelerated {
+		recurGo(near, a, far, own, r)
+		return
+	}
+	toOwn := int(uintptr(unsafe.Pointer(&own.Data[0])) - uintptr(unsafe.Pointer(&near.Data[0])))
+	inBands(func(start *int, rows int, col *int32, stored int, val *byte, valStep int, near *byte, nearRow int, far *byte, farRow, farRows, width int) bool {
+		return recur32(start, rows, col, stored, val, valStep, near, nearRow, far, farRow, farRows, width, toOwn, (*byte)(unsafe.Pointer(&r)))
+	}, near, a, far)
+}
+
 type sparseRoutine = func(start *int, rows int, col *int32, stored int, val *byte, valStep int,
 	near *byte, nearRow int, far *byte, farRow, farRows, width int) bool
 

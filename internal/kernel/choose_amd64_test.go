@@ -12,6 +12,9 @@ func TestProcessorsWithoutAVX2(t *testing.T) {
 	}
 	testProducts[float64, float32, float64](t)
 	testSparse[float32, float64](t)
+	TestSparseRecur(t)
+	TestSweepsAreGaussSeidel(t)
+	TestDifferences(t)
 	testVectors[float64](t)
 	testHadamard[float32](t)
 }

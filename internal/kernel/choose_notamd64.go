@@ -11,6 +11,10 @@ func transpose[T Float](panel, lines []T, depth int) { transposeGo(panel, lines,
 func gather[T, V Float](near Matrix[T], a Sparse[V], far Matrix[T])  { gatherGo(near, a, far) }
 func scatter[T, V Float](near Matrix[T], a Sparse[V], far Matrix[T]) { scatterGo(near, a, far) }
 
+func recur(near Matrix[float32], a Sparse[float32], far, own Matrix[float32], r Recurrence) {
+	recurGo(near, a, far, own, r)
+}
+
 func dot[T Float](x, y []T) T         { return dotGo(x, y) }
 func axpy[T Float](alpha T, x, y []T) { axpyGo(alpha, x, y) }
 func scale[T Float](alpha T, x []T)   { scaleGo(alpha, x) }

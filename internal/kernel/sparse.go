@@ -44,6 +44,23 @@ func SparseMulRows[T, V Float](dst Matrix[T], a Sparse[V], top int, x Matrix[T])
 	gather(dst, a.from(top, dst.Rows), x)
 }
 
+// Recurrence weighs the three terms of a step of a polynomial's recurrence.
+type Recurrence struct{ Product, Own, Old float32 }
+
+// SparseRecur sets dst to r.Product·a·x + r.Own·x + r.Old·dst in one pass. The blocks have one stride, and dst is finite.
+func SparseRecur(dst Matrix[float32], a Sparse[float32], x Matrix[float32], r Recurrence) {
+	mustFit(a.Rows, a.Cols, x.Rows, x.Cols, dst.Rows, dst.Cols)
+	mustFit(dst.Rows, dst.Stride, x.Stride, x.Cols, x.Rows, dst.Cols)
+	if dst.empty() {
+		return
+	}
+	// The bands of so few rows follow each other through the cache.
+	const rows = 256
+	parallel.Ranges(a.Rows, rows, func(lo, hi int) {
+		recur(dst.view(lo, 0, hi-lo, dst.Cols), a.from(lo, hi-lo), x, x.view(lo, 0, hi-lo, x.Cols), r)
+	})
+}
+
 // SparseTransMul sets dst to aᵀ·x.
 func SparseTransMul[T, V Float](dst Matrix[T], a Sparse[V], x Matrix[T]) {
 	mustFit(a.Cols, a.Rows, x.Rows, x.Cols, dst.Rows, dst.Cols)
@@ -100,6 +117,16 @@ func gatherGo[T, V Float](near Matrix[T], a Sparse[V], far Matrix[T]) {
 	for i := range a.Rows {
 		for p := a.Start[i]; p < a.Start[i+1]; p++ {
 			axpyGo(T(a.value(p)), far.row(int(a.Col[p])), near.row(i))
+		}
+	}
+}
+
+func recurGo(near Matrix[float32], a Sparse[float32], far, own Matrix[float32], r Recurrence) {
+	near.scale(r.Old)
+	for i := range a.Rows {
+		axpyGo(r.Own, own.row(i), near.row(i))
+		for p := a.Start[i]; p < a.Start[i+1]; p++ {
+			axpyGo(r.Product*a.value(p), far.row(int(a.Col[p])), near.row(i))
 		}
 	}
 }

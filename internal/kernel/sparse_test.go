@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -91,6 +92,25 @@ func TestBadSparseIndexesPanic(t *testing.T) {
 				}
 			}()
 			SparseMul(Matrix[float64]{1, 1, 1, []float64{0}}, a, Matrix[float64]{2, 1, 1, []float64{1, 2}})
+		})
+	}
+}
+
+func TestSparseRecur(t *testing.T) {
+	r := rand.New(rand.NewPCG(9, 10))
+	for width := 1; width < 70; width++ {
+		n := 1 + r.IntN(25) + 300*(width/69)
+		a, x := randomSparse[float32](r, n, n, width%3 == 0), randomMatrix[float32](r, n, width)
+		dst, whole := x, a.dense()
+		dst.Data = slices.Clone(x.Data)
+		dst.scale(3)
+		SparseRecur(dst, a, x, Recurrence{Product: 0.5, Own: 0.25, Old: -1})
+		checkCells(t, dst, n+2, func(i, j int) float64 {
+			sum := (0.25 - 3) * float64(x.row(i)[j])
+			for p := range n {
+				sum += 0.5 * whole.at(i, p) * float64(x.row(p)[j])
+			}
+			return sum
 		})
 	}
 }

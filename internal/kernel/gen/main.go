@@ -27,6 +27,7 @@ func main() {
 		}
 	}
 	packPlain(single)
+	recur(single)
 	fieldEnds(2)
 	fieldEnds(8)
 	murmur()

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -32,6 +34,21 @@ func (b band) load(base reg.Register, v int, to reg.VecPhysical) {
 	}
 }
 
+func (b band) clear(reg.Register) {
+	for v := range b.vectors {
+		VXORPS(y[v], y[v], y[v])
+	}
+}
+
+// add adds a multiple of a row to the sums.
+func (b band) add(row reg.Register, factor reg.VecPhysical) {
+	for v := range b.vectors - 1 {
+		b.fma(at(row, v*vectorBytes), factor, y[v])
+	}
+	b.load(row, b.vectors-1, sparseSpare)
+	b.fma(sparseSpare, factor, y[b.vectors-1])
+}
+
 // store avoids a masked store where it can, since those are slow on some processors.
 func (b band) store(from []reg.VecPhysical, base reg.Register) {
 	last := b.vectors - 1
@@ -52,19 +69,33 @@ type rowWork struct {
 func gather(p, values precision) {
 	function(sparseSignature, "gather%dby%d", p.bits, values.bits)
 	sparseProduct(p, values, rowWork{
-		before: func(b band, _ reg.Register) {
+		before: band.clear,
+		each:   func(b band, far reg.Register) { b.add(far, sparseValue) },
+		after:  func(b band, near reg.Register) { b.store(y, near) },
+	})
+}
+
+// recur is SparseRecur in package kernel. A row's own entries of far lie toOwn bytes from those of near.
+func recur(p precision) {
+	function(strings.Replace(sparseSignature, ") bool", ", toOwn int, weights *byte) bool", 1), "recur%d", p.bits)
+	weights := argument("weights")
+	byProduct, byOwn, byOld := y[8], y[9], y[10]
+	for i, weight := range []reg.VecPhysical{byProduct, byOwn, byOld} {
+		p.broadcast(at(weights, i*p.size), weight)
+	}
+	sparseProduct(p, p, rowWork{
+		before: band.clear,
+		each:   func(b band, far reg.Register) { b.add(far, sparseValue) },
+		after: func(b band, near reg.Register) {
 			for v := range b.vectors {
-				VXORPS(y[v], y[v], y[v])
+				p.mul(byProduct, y[v], y[v])
 			}
+			own := copyOf(near)
+			ADDQ(slot("toOwn"), own)
+			b.add(own, byOwn)
+			b.add(near, byOld)
+			b.store(y, near)
 		},
-		each: func(b band, far reg.Register) {
-			for v := range b.vectors - 1 {
-				p.fma(at(far, v*vectorBytes), sparseValue, y[v])
-			}
-			b.load(far, b.vectors-1, sparseSpare)
-			p.fma(sparseSpare, sparseValue, y[b.vectors-1])
-		},
-		after: func(b band, near reg.Register) { b.store(y, near) },
 	})
 }
 

@@ -113,13 +113,18 @@ func (c *Cut) cutConnected(ctx context.Context, l *laplacian, m improver, option
 	if options.Vector != nil {
 		functions[0] = options.Vector
 	}
-	found := m.measure(sweep(l.g, functions[0], m.leastVolume, options.Trace).set)
+	improving, swept := options.Method != Sweep && options.Vector == nil, functions[:1]
+	if improving {
+		swept = slices.Concat(swept, functions[repeats:])
+	}
+	candidates := m.sweepAll(swept, options.Trace)
+	found := m.measure(candidates[0].set)
 	seen := math.Inf(1)
 	if options.MinBalance > 0 {
 		seen = improver{g: l.g}.measure(sweep(l.g, functions[0], 0, nil).set).conductance
 	}
-	if options.Method != Sweep && options.Vector == nil {
-		if found, err = m.improve(ctx, found, functions, repeats); err != nil {
+	if improving {
+		if found, err = m.improve(ctx, found, candidates[1:], functions, repeats); err != nil {
 			return candidate{}, err
 		}
 	}

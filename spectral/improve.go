@@ -51,11 +51,11 @@ func (m improver) measure(set []bool) candidate {
 
 func byConductance(a, b candidate) int { return cmp.Compare(a.conductance, b.conductance) }
 
-// improve sweeps along further eigenvectors, of which the first repeats are for nearly one eigenvalue,
-// and refines the best of those cuts. It changes the functions.
-func (m improver) improve(ctx context.Context, classical candidate, functions [][]float64, repeats int) (candidate, error) {
+// improve refines the best of the classical cut, the others, and those along mixtures of the first repeats functions,
+// which are for nearly one eigenvalue. It changes the functions.
+func (m improver) improve(ctx context.Context, classical candidate, others []candidate, functions [][]float64, repeats int) (candidate, error) {
 	thorough := m.g.Edges() <= thoroughEdges
-	candidates := append(m.sweepAll(functions[repeats:]), classical)
+	candidates := append(others, classical)
 	if thorough {
 		repeats = len(functions)
 	}
@@ -69,7 +69,7 @@ func (m improver) improve(ctx context.Context, classical candidate, functions []
 		}
 	}
 	if thorough && repeats > 1 {
-		candidates = append(candidates, m.sweepAll(functions)...)
+		candidates = append(candidates, m.sweepAll(functions, nil)...)
 	}
 	if classical.set == nil {
 		// No prefix may be balanced enough, and moves can mend that.
@@ -108,9 +108,11 @@ func halve(g *graph.Graph, values []float64) []bool {
 	return set
 }
 
-func (m improver) sweepAll(functions [][]float64) []candidate {
-	candidates := make([]candidate, len(functions))
-	parallel.For(len(functions), func(i int) { candidates[i] = sweep(m.g, functions[i], m.leastVolume, nil) })
+// sweepAll shows the steps of the first sweep to trace.
+func (m improver) sweepAll(functions [][]float64, trace func(SweepStep)) []candidate {
+	candidates, visits := make([]candidate, len(functions)), make([]func(SweepStep), len(functions))
+	visits[0] = trace
+	parallel.For(len(functions), func(i int) { candidates[i] = sweep(m.g, functions[i], m.leastVolume, visits[i]) })
 	return candidates
 }
 

@@ -46,7 +46,7 @@ func TestPublicGraphsMatchLapack(t *testing.T) {
 			functions, repeats := newLaplacian(g, Normalized).functions(s)
 			m := improver{g: g}
 			classical := m.measure(sweep(g, functions[0], 0, nil).set)
-			improved, err := m.improve(t.Context(), classical, functions[:2], min(repeats, 2))
+			improved, err := m.improve(t.Context(), classical, nil, functions[:2], min(repeats, 2))
 			if err != nil || math.Abs(classical.conductance/want.Largest.Sweep-1) > 1e-8 || improved.conductance > classical.conductance {
 				t.Errorf("the sweep should reach %v; got %v, then %v (%v)", want.Largest.Sweep, classical.conductance, improved.conductance, err)
 			}

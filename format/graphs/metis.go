@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"strconv"
 	"strings"
@@ -30,7 +29,7 @@ type metisFile struct {
 
 func (r *reader) readMETIS() (listing, error) {
 	m := metisFile{ignoreWeights: r.Unweighted}
-	if err := eachLine(r.src, m.readLine); err != nil {
+	if err := source.Scan(r.src.Chunks(), func() *numberLines { return new(numberLines) }, (*numberLines).parse, m.readLines(r.src)); err != nil {
 		return listing{}, err
 	}
 	// Editors strip the blank lines of isolated vertices from the end, so a few may be missing.
@@ -51,36 +50,56 @@ func (r *reader) readMETIS() (listing, error) {
 	return listing{edges: m.arcs, names: numberedFrom(m.vertices, 1), mirrored: true}, nil
 }
 
-// eachLine calls read on the lines of src in order, and adds the file and line to its error.
-func eachLine(src *source.Source, read func(line []byte) error) error {
-	chunks := src.Chunks()
-	for chunk := new(source.Chunk); ; {
-		if err := chunks.Next(chunk); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		for line := range bytes.Lines(chunk.Data) {
-			if err := read(line); err != nil {
-				return src.Errorf(chunk.Line, "%w", err)
+// numberLines is a chunk with the value of each field, which is NaN for one that is no number.
+type numberLines struct {
+	source.Chunk
+	values []float64
+	// ends has the count of values after each line.
+	ends []int
+}
+
+func (c *numberLines) parse(chunk source.Chunk) error {
+	values, ends := c.values[:0], c.ends[:0]
+	for line := range bytes.Lines(chunk.Data) {
+		for field, rest := cutField(line); len(field) > 0; field, rest = cutField(rest) {
+			if whole, ok := numberCode(field); ok {
+				values = append(values, float64(whole))
+			} else if value, err := strconv.ParseFloat(string(field), 64); err == nil {
+				values = append(values, value)
+			} else {
+				values = append(values, math.NaN())
 			}
-			chunk.Line++
 		}
+		ends = append(ends, len(values))
+	}
+	*c = numberLines{chunk, values, ends}
+	return nil
+}
+
+func (m *metisFile) readLines(src *source.Source) func(*numberLines) error {
+	return func(c *numberLines) error {
+		i, first := 0, 0
+		for line := range bytes.Lines(c.Data) {
+			if err := m.readLine(line, c.values[first:c.ends[i]]); err != nil {
+				return src.Errorf(c.Line+i, "%w", err)
+			}
+			i, first = i+1, c.ends[i]
+		}
+		return nil
 	}
 }
 
-func (m *metisFile) readLine(line []byte) error {
-	line = bytes.TrimSpace(line)
-	switch {
-	case len(line) > 0 && line[0] == '%', len(line) == 0 && m.listed == m.vertices:
+func (m *metisFile) readLine(line []byte, values []float64) error {
+	switch first, _ := cutField(line); {
+	case len(first) > 0 && first[0] == '%', len(first) == 0 && m.listed == m.vertices:
 		return nil
 	case !m.hasHeader:
-		return m.readHeader(string(line))
+		return m.readHeader(string(bytes.TrimSpace(line)))
 	case m.listed == m.vertices:
 		return fmt.Errorf("the header promises %d vertices, and there are more lines; if this is an edge list, give --format edges", m.vertices)
 	}
 	m.listed++
-	return m.readNeighbors(line)
+	return m.readNeighbors(line, values)
 }
 
 func (m *metisFile) readHeader(line string) error {
@@ -108,44 +127,47 @@ func (m *metisFile) readHeader(line string) error {
 	return nil
 }
 
-func (m *metisFile) readNeighbors(line []byte) error {
-	skip := m.leading
-	for field, rest := cutField(line); len(field) > 0; field, rest = cutField(rest) {
-		if skip > 0 {
-			skip--
+func (m *metisFile) readNeighbors(line []byte, values []float64) error {
+	for i := m.leading; i < len(values); i++ {
+		neighbor := values[i]
+		if !(neighbor >= 1 && neighbor <= float64(m.vertices) && neighbor == math.Floor(neighbor)) {
+			return fmt.Errorf("%s is not a vertex from 1 to %d", escape.Quote(fieldAt(line, i)), m.vertices)
+		}
+		if m.arcs.Add(m.listed-1, int(neighbor)-1); !m.edgeWeights {
 			continue
 		}
-		if m.edgeWeights && len(m.arcs.Weight) < len(m.arcs.From) {
-			weight, err := parseWeight(string(field))
-			if err != nil && !m.ignoreWeights {
-				return err
-			}
-			m.arcs.Weight = append(m.arcs.Weight, weight)
-			continue
+		if i++; i == len(values) {
+			return errors.New("the last neighbour has no weight")
 		}
-		neighbor, ok := numberCode(field)
-		if !ok || neighbor < 1 || int(neighbor) > m.vertices {
-			return fmt.Errorf("%s is not a vertex from 1 to %d", escape.Quote(string(field)), m.vertices)
+		if !(values[i] >= 0 && values[i] <= math.MaxFloat64) && !m.ignoreWeights {
+			_, err := parseWeight(fieldAt(line, i))
+			return err
 		}
-		m.arcs.Add(m.listed-1, int(neighbor)-1)
-	}
-	if m.edgeWeights && len(m.arcs.Weight) < len(m.arcs.From) {
-		return errors.New("the last neighbour has no weight")
+		m.arcs.Weight = append(m.arcs.Weight, values[i])
 	}
 	return nil
 }
 
 // cutField takes half the time of bytes.FieldsSeq, which knows Unicode.
 func cutField(text []byte) (field, rest []byte) {
+	isSpace := func(b byte) bool { return b <= ' ' && (b == ' ' || '\t' <= b && b <= '\r') }
 	start := 0
-	for start < len(text) && (text[start] == ' ' || text[start] == '\t') {
+	for start < len(text) && isSpace(text[start]) {
 		start++
 	}
 	end := start
-	for end < len(text) && (text[end] > ' ' || text[end] != ' ' && text[end] != '\t') {
+	for end < len(text) && !isSpace(text[end]) {
 		end++
 	}
 	return text[start:end], text[end:]
+}
+
+func fieldAt(line []byte, index int) string {
+	field, rest := cutField(line)
+	for range index {
+		field, rest = cutField(rest)
+	}
+	return string(field)
 }
 
 // parseWeight reads a weight in a format that has one way to write numbers.

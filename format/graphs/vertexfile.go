@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -297,4 +298,22 @@ func eachRow(src *source.Source, t *table.Table, read func(row []string) error) 
 		}
 		return nil
 	})
+}
+
+// eachLine calls read on the lines of src in order, and adds the file and line to its error.
+func eachLine(src *source.Source, read func(line []byte) error) error {
+	chunks := src.Chunks()
+	for chunk := new(source.Chunk); ; {
+		if err := chunks.Next(chunk); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		for line := range bytes.Lines(chunk.Data) {
+			if err := read(line); err != nil {
+				return src.Errorf(chunk.Line, "%w", err)
+			}
+			chunk.Line++
+		}
+	}
 }

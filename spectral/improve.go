@@ -55,7 +55,7 @@ func byConductance(a, b candidate) int { return cmp.Compare(a.conductance, b.con
 // which are for nearly one eigenvalue. It changes the functions.
 func (m improver) improve(ctx context.Context, classical candidate, others []candidate, functions [][]float64, repeats int) (candidate, error) {
 	thorough := m.g.Edges() <= thoroughEdges
-	candidates := append(others, classical)
+	candidates := slices.Concat(others, []candidate{classical})
 	if thorough {
 		repeats = len(functions)
 	}

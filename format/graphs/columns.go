@@ -56,7 +56,8 @@ func (r *reader) chooseColumns(t *table.Table) (c edgeColumns, err error) {
 	if err := r.guessEnds(t, &c); err != nil {
 		return c, err
 	}
-	if c.weight == noColumn && !t.HasHeader && len(t.Columns) > 2 && !c.uses(2) && !r.Unweighted && t.IsNumeric(2) {
+	// A comment such as "# u v w" describes the usual columns, whatever it calls them.
+	if c.weight == noColumn && (!t.HasHeader || t.HeaderInComment) && len(t.Columns) > 2 && !c.uses(2) && !r.Unweighted && t.IsNumeric(2) {
 		if looksLikeTimestamps(t, 2) {
 			return c, r.src.Errorf(0, "the third column looks like timestamps, such as %s; give --unweighted to ignore it, or --weight 3 if it holds weights", escape.Quote(t.Sample[0][2]))
 		}

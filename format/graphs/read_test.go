@@ -122,6 +122,7 @@ var goodFiles = []fileCase{
 	{"a spreadsheet", "g.csv", "\ufeffMy network;;\r\nsource;target;weight\r\n\"a; b\"; c ;1,5\r\n;;\r\n", plain, "a; b-c:1.5"},
 	{"text in the third column", "g.txt", "1 2 knows\n2 3 likes\n", plain, "1-2 2-3"},
 	{"timestamps ignored", "g.txt", timestamp, unweighted, "1-2 2-3"},
+	{"columns named in a comment", "g.txt", "# u v w\n1 2 5\n2 3 0.5\n", plain, "1-2:5 2-3:0.5"},
 	{"timestamps as weights", "g.txt", timestamp, graphs.Options{Weight: "3"}, "1-2:1.7e+09 2-3:1.7000005e+09"},
 	{"hashtags", "g.csv", "source,target\n#go,#rust\nc,#go\n", plain, "#go-#rust #go-c"},
 	{"NetworkX", "g.edgelist", "a b {}\nb c {'colour': 'red, or so', 'weight': 2.5}\n", plain, "a-b b-c:2.5"},

@@ -39,6 +39,7 @@ func (t *Table) withCommentedHeader(head []byte, s sample) sample {
 	// A row of fractions is not the header that was promised.
 	promised := t.options.Header == HeaderPresent && allText(names) && !slices.ContainsFunc(names, isProse) && hasFractions(top.cells)
 	if likely || promised || rows.findNames(wanted) == 0 {
+		t.HeaderInComment = true
 		return rows
 	}
 	return s

@@ -57,6 +57,8 @@ type Table struct {
 	// An index column written by pandas or R has the name "".
 	Columns   []string
 	HasHeader bool
+	// HeaderInComment is set if that header was written as a comment.
+	HeaderInComment bool
 	// Preamble holds the comment lines above the first data row.
 	Preamble []string
 	// Sample holds the first data rows that have the right number of fields.

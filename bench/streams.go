@@ -153,13 +153,17 @@ func byGroupRow(b *bench) {
 }
 
 func manyGroupsRow(b *bench) {
-	run := b.once(b.circa("distinct", b.manyGroups(), "-c", "page", "--by", "session"))
-	groups := decodeAs[streamAnswer](b, run).Groups
+	const job = "distinct --by, a million groups of three keys"
+	path := b.manyGroups()
+	runs := b.race(b.circa("distinct", path, "-c", "page", "--by", "session"),
+		b.duckdb(fmt.Sprintf("SELECT session AS key, approx_count_distinct(page) AS n FROM read_csv(%s) GROUP BY session", sqlText(path))))
+	groups := decodeAs[streamAnswer](b, runs[0]).Groups
 	b.require(len(groups) == smallGroups, "%d groups, want %d", len(groups), smallGroups)
 	for _, group := range groups {
 		b.require(group.Distinct == bound.Exactly(3), "%s has %v keys, want exactly 3", group.Key, group.Distinct)
 	}
-	b.atMost("distinct --by, a million groups of three keys", "peak MB", run.PeakMB, 500, "")
+	b.faster(job, runs[0], "DuckDB approx_count_distinct", runs[1], 0)
+	b.atMost(job, "peak MB", runs[0].PeakMB, 500, short(runs[1].PeakMB))
 }
 
 func compareRow(b *bench) {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/circa/circa/bound"
+	"github.com/circa/circa/distinct"
 	"github.com/circa/circa/format/keys"
 	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/generate"
@@ -238,5 +239,13 @@ func TestProfileCountsAbsentCellsAsEmpty(t *testing.T) {
 	}
 	if want := []string{"a 0 2 1 2\n", "b 2 1 x 1\n"}; r.Items != 3 || !slices.Equal(got, want) {
 		t.Errorf("got %q in %d rows", got, r.Items)
+	}
+}
+
+func TestTracerNeedsOnlyTheFunctionsThatAreWanted(t *testing.T) {
+	steps := 0
+	options := Options{Method: BJKST, Trace: &Tracer{Distinct: func(distinct.Step) { steps++ }}}
+	if _, err := Distinct(t.Context(), []Input{{Name: "keys", Reader: strings.NewReader("a\nb\na\n")}}, options); err != nil || steps != 3 {
+		t.Errorf("%d steps were traced (%v), want 3", steps, err)
 	}
 }

@@ -413,3 +413,9 @@ func TestSameAtAnyThreadCount(t *testing.T) {
 		return out
 	})
 }
+
+func TestSourceWithNoRowsToGiveIsAnError(t *testing.T) {
+	if _, err := DecomposeSource(t.Context(), Source{}, Options{}); err == nil {
+		t.Error("the zero Source was decomposed")
+	}
+}

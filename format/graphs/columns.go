@@ -2,7 +2,6 @@ package graphs
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/circa/circa/format/table"
@@ -131,27 +130,25 @@ func isRowIndex(t *table.Table, column int) bool {
 }
 
 func (r *reader) noteIgnored(t *table.Table, c edgeColumns) {
-	const most = 8
-	var ignored []string
+	var ignored []int
 	hint := ""
-	for column, name := range t.Columns {
+	for column := range t.Columns {
 		if c.uses(column) {
 			continue
 		}
-		if name == "" && column == 0 {
-			ignored = append(ignored, "the row numbers")
-		} else {
-			ignored = append(ignored, escape.Quote(name))
-		}
+		ignored = append(ignored, column)
 		if c.weight == noColumn && !r.Unweighted && t.IsNumeric(column) && !isRowIndex(t, column) {
 			hint = "; --weight picks one as the weight"
 		}
 	}
-	if len(ignored) > most {
-		ignored = append(ignored[:most], "and "+strconv.Itoa(len(ignored)-most)+" more")
+	describe := func(column int) string {
+		if column == 0 && t.Columns[0] == "" {
+			return "the row numbers"
+		}
+		return escape.Quote(t.Columns[column])
 	}
 	if len(ignored) > 0 {
-		r.notef("columns ignored: %s%s", strings.Join(ignored, ", "), hint)
+		r.notef("columns ignored: %s%s", escape.List(ignored, 8, describe), hint)
 	}
 }
 

@@ -260,14 +260,4 @@ func (l layout) describe(j int) string {
 	return "column " + escape.Quote(l.Names[j])
 }
 
-func (l layout) list(columns []int) string {
-	const most = 10
-	var words []string
-	for _, j := range columns[:min(len(columns), most)] {
-		words = append(words, l.describe(j))
-	}
-	if len(columns) > most {
-		words = append(words, fmt.Sprintf("and %d more", len(columns)-most))
-	}
-	return strings.Join(words, ", ")
-}
+func (l layout) list(columns []int) string { return escape.List(columns, 10, l.describe) }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/flate"
+
 	"github.com/circa/circa/format/source"
 	"github.com/circa/circa/internal/escape"
 	"github.com/circa/circa/internal/limit"

@@ -33,15 +33,7 @@ func FindColumn(columns []string, ref string) (int, error) {
 	if position, err := strconv.Atoi(ref); err == nil && position >= 1 && position <= len(columns) {
 		return position - 1, nil
 	}
-	const most = 40
-	var listed []string
-	for _, name := range columns[:min(len(columns), most)] {
-		listed = append(listed, escape.Quote(name))
-	}
-	if len(columns) > most {
-		listed = append(listed, fmt.Sprintf("and %d more", len(columns)-most))
-	}
-	return 0, fmt.Errorf("there is no column %s; the columns are %s", escape.Quote(ref), strings.Join(listed, ", "))
+	return 0, fmt.Errorf("there is no column %s; the columns are %s", escape.Quote(ref), escape.List(columns, 40, escape.Quote))
 }
 
 // NumberedColumns returns count names for columns that have none: the prefix, then a number from first on.

@@ -68,3 +68,15 @@ func Quote(text string) string {
 	}
 	return strconv.Quote(text)
 }
+
+// List joins the words for up to most items, and says how many more there are.
+func List[T any](items []T, most int, word func(T) string) string {
+	var words []string
+	for _, item := range items[:min(len(items), most)] {
+		words = append(words, word(item))
+	}
+	if len(items) > most {
+		words = append(words, fmt.Sprintf("and %d more", len(items)-most))
+	}
+	return strings.Join(words, ", ")
+}

@@ -170,8 +170,11 @@ func (s *bandSorter) sort(a *arcs, band int) {
 	}
 	for pass := 0; pass*radixBits < bits.Len(uint(a.n)); pass++ {
 		next, shift := &next[pass], (32+pass*radixBits)&63
-		for i := 0; pass == mostPasses-1 && i < len(s.keys); i++ {
-			next[s.keys[i]>>shift%radix]++
+		// Only graphs of over four million vertices have this digit, so the loop above leaves it out.
+		if pass == mostPasses-1 {
+			for _, key := range s.keys {
+				next[key>>shift%radix]++
+			}
 		}
 		countsToOffsets(next[:])
 		spare := s.spare

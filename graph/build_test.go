@@ -91,6 +91,18 @@ func TestBuildMatchesAMap(t *testing.T) {
 	}
 }
 
+func TestNeighborsAscendPastFourMillionVertices(t *testing.T) {
+	const far = 1 << 22
+	want := []int32{1, 2, 1 << 11, far - 1, far, far + 1}
+	g, err := graph.New(far+2, graph.EdgeList{From: make([]int32, 7), To: []int32{far + 1, 2, far, 1 << 11, 1, far - 1, far + 1}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := g.Neighbors(0); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestBuildRefusesBadEdges(t *testing.T) {
 	one := []int32{1}
 	for want, edges := range map[string]graph.EdgeList{

@@ -11,6 +11,7 @@ import (
 	"github.com/circa/circa/internal/dense"
 	"github.com/circa/circa/internal/kernel"
 	"github.com/circa/circa/internal/rng"
+	"github.com/circa/circa/internal/tall"
 	"github.com/circa/circa/matrix"
 	"github.com/circa/circa/svd"
 )
@@ -110,7 +111,7 @@ func recoverable(data, points matrix.Matrix, fit svd.Result, seed uint64) float6
 	n, k := points.Dims()
 	basis := matrix.NewDense[float64](n, k)
 	points.CopyTo(basis)
-	constant := matrix.Dense[float64]{Rows: n, Cols: 1, Stride: 1, Data: slices.Repeat([]float64{1 / math.Sqrt(float64(n))}, n)}
+	constant := tall.Column(slices.Repeat([]float64{1 / math.Sqrt(float64(n))}, n))
 	dense.Orthonormalize(basis, rng.New(seed, "project tradeoff"), constant)
 	// The basis is orthogonal to the constant, so sparse rows need no centring.
 	loadings := matrix.NewDense[float64](fit.Cols, k)

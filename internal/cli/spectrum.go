@@ -11,6 +11,7 @@ import (
 	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/internal/report"
 	"github.com/circa/circa/internal/report/plot"
+	"github.com/circa/circa/internal/tall"
 	"github.com/circa/circa/matrix"
 	"github.com/circa/circa/spectral"
 )
@@ -60,7 +61,7 @@ func (job *spectrumJob) run(r *run) (*report.Answer, error) {
 	if start, err := r.readVertexValues(answer, network, job.method.start); err != nil {
 		return nil, err
 	} else if start != nil {
-		opt.Start = matrix.Dense[float64]{Rows: len(start), Cols: 1, Stride: 1, Data: start}
+		opt.Start = tall.Column(start)
 	}
 	s, err := spectral.Survey(r.ctx, network.Graph, opt)
 	if err != nil {

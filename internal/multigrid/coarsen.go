@@ -43,9 +43,9 @@ func strengths(g network) []float64 {
 			heaviest, degree := arc(0), 0.0
 			for _, e := range g.row(u) {
 				// Arcs are ordered as their weights are.
-				heaviest, degree = max(heaviest, e), degree+e.weight()
+				heaviest, degree = max(heaviest, e), degree+weightOf(e)
 			}
-			strength[u] = max(heaviest.weight(), degree*share)
+			strength[u] = max(weightOf(heaviest), degree*share)
 		}
 	})
 	return strength
@@ -62,7 +62,7 @@ func pairUp(g network, strength []float64) grouping {
 		partner, bond := -1, 1.0/weakest
 		host, heaviest := -1, strength[u]/weakest
 		for _, e := range g.row(u) {
-			if v, w := int(e.to()), e.weight(); of[v] >= 0 {
+			if v, w := int(e.To()), weightOf(e); of[v] >= 0 {
 				if w >= heaviest {
 					host, heaviest = v, w
 				}

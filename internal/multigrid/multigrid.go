@@ -74,7 +74,7 @@ func newLevel(g network, ground []float64) level {
 	l := level{Triangle: kernel.Triangle{Start: make([]uint32, n+1), Arcs: make([]kernel.Arc, 0, total/2), Ground: ground, Inverse: slices.Clone(ground)}}
 	for u := range n {
 		for _, e := range g.row(u) {
-			if e := kernel.Arc(e); int(e.To()) < u {
+			if int(e.To()) < u {
 				l.Arcs = append(l.Arcs, e)
 				l.Inverse[u] += e.Weight()
 				l.Inverse[e.To()] += e.Weight()

@@ -3,13 +3,13 @@ package multigrid
 import (
 	"math"
 
+	"github.com/circa/circa/internal/kernel"
 	"github.com/circa/circa/internal/parallel"
 	"github.com/circa/circa/matrix"
 )
 
-// arc has a neighbour in its low half, and the high half of a float64 weight above. The solver is bound by
-// memory, and needs only a few digits of a weight, but all of its range.
-type arc uint64
+// The solver is bound by memory, and needs only a few digits of a weight, but all of its range.
+type arc = kernel.Arc
 
 const lowHalf = 1<<32 - 1
 
@@ -18,8 +18,8 @@ func newArc(to int32, weight float64) arc {
 	return arc(max(math.Float64bits(weight), 1<<52)&^lowHalf | uint64(to))
 }
 
-func (a arc) to() uint32      { return uint32(a) }
-func (a arc) weight() float64 { return math.Float64frombits(uint64(a) &^ lowHalf) }
+// weightOf leaves the neighbour's bits out, so that an edge weighs the same from both of its ends.
+func weightOf(a arc) float64 { return (a &^ lowHalf).Weight() }
 
 // network is a weighted graph whose rows may have gaps between them.
 type network struct {
@@ -65,12 +65,12 @@ func (g network) contract(groups grouping, storage []arc) network {
 			begin := end
 			for _, u := range order[first[a]:first[a+1]] {
 				for _, e := range g.row(int(u)) {
-					switch b := groups.of[e.to()]; {
+					switch b := groups.of[e.To()]; {
 					case int(b) == a:
 					case after[b] > begin:
-						storage[after[b]-1] = newArc(b, storage[after[b]-1].weight()+e.weight())
+						storage[after[b]-1] = newArc(b, weightOf(storage[after[b]-1])+weightOf(e))
 					default:
-						storage[end] = newArc(b, e.weight())
+						storage[end] = newArc(b, weightOf(e))
 						end++
 						after[b] = end
 					}

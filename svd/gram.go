@@ -117,7 +117,7 @@ func solveGram(ctx context.Context, gram block, uncertainty, total float64, opti
 		return roots(pairs), err
 	}
 	// The certificate needs a gap below the last vector that it is given, so give it a few spare ones.
-	_, vectors, err := dense.EigenTop(gram, min(k+spareVectors, side))
+	vectors, err := dense.TopVectors(gram, min(k+spareVectors, side))
 	if err != nil {
 		return spectrum{}, err
 	}

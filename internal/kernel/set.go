@@ -9,9 +9,9 @@ type set struct {
 	single routines[float32]
 	double routines[float64]
 
-	recur      func(near Matrix[float32], a Sparse[float32], far, own Matrix[float32], r Recurrence)
-	reflectRow func(row, v, w, u, product []float64, byV, byW, byRow float64) float64
-	rotate     func(rows [][RotateWidth]float64, turns []Turn)
+	recur       func(near Matrix[float32], a Sparse[float32], far, own Matrix[float32], r Recurrence)
+	reflectRows func(rows Matrix[float64], own int, v, w, u, product []float64)
+	rotate      func(rows [][RotateWidth]float64, turns []Turn)
 
 	sweepFromZero    func(t *Triangle, lo, hi int, x, rhs, coarse []float64, parent []int32)
 	sweepBack        func(t *Triangle, lo, hi int, x, rhs []float64)
@@ -46,7 +46,7 @@ type mixedRoutines[T, S Float] struct {
 func portable() set {
 	return set{
 		name: "go", single: portableRoutines[float32](), double: portableRoutines[float64](),
-		recur: recurGo, reflectRow: reflectRowGo, rotate: rotateGo,
+		recur: recurGo, reflectRows: reflectRowsGo, rotate: rotateGo,
 		sweepFromZero: sweepFromZeroGo, sweepBack: sweepBackGo, multiplyTriangle: multiplyTriangleGo, differences: differencesGo,
 		appendFieldEnds: appendFieldEndsGo, murmur: murmurGo, skipMembers: func([]Member, []byte, int) int { return 0 },
 	}

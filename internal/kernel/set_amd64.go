@@ -47,9 +47,9 @@ func avx2() set {
 				packBy[float64, float64](pack64from64, pack64from64), inBands[float64, float64](gather64by64AVX2, nil), inBands[float64, float64](scatter64by64AVX2, nil),
 			},
 		},
-		recur:      recurBy(recur32AVX2, nil),
-		reflectRow: reflectRowBy(reflectRowAVX2),
-		rotate:     func(rows [][RotateWidth]float64, turns []Turn) { rotate64(address(rows), address(turns), len(turns)) },
+		recur:       recurBy(recur32AVX2, nil),
+		reflectRows: reflectRowsBy(reflectRowsAVX2),
+		rotate:      func(rows [][RotateWidth]float64, turns []Turn) { rotate64(address(rows), address(turns), len(turns)) },
 
 		sweepFromZero: func(t *Triangle, lo, hi int, x, rhs, coarse []float64, parent []int32) {
 			sweepFromZero64(address(t.Start[:hi+1]), address(t.Arcs), lo, hi, address(t.Inverse[:hi]), address(x), address(rhs), address(coarse), address(parent))
@@ -76,7 +76,7 @@ func avx2() set {
 func avx512(packsBytes bool) set {
 	s := avx2()
 	s.name, s.murmur, s.recur = "avx512", murmurBy(murmurX8, 8), recurBy(recur32AVX2, recur32AVX512)
-	s.reflectRow = reflectRowBy(reflectRowAVX512)
+	s.reflectRows = reflectRowsBy(reflectRowsAVX512)
 	s.single.multiplyStrips, s.double.multiplyStrips = stripsBy[float32](strip32AVX512), stripsBy[float64](strip64AVX512)
 	s.single.fromSingle.gather = inBands[float32, float32](gather32by32AVX2, gather32by32AVX512)
 	s.single.fromDouble.gather = inBands[float32, float64](gather32by64AVX2, gather32by64AVX512)
@@ -108,9 +108,9 @@ func transposeBy[T Float](routine func(dst, src *byte, srcRow, depth int)) func(
 	}
 }
 
-func reflectRowBy(routine func(row, v, w, u, product *byte, n int, byV, byW, byRow float64) float64) func(row, v, w, u, product []float64, byV, byW, byRow float64) float64 {
-	return func(row, v, w, u, product []float64, byV, byW, byRow float64) float64 {
-		return routine(address(row), address(v), address(w), address(u), address(product), len(row), byV, byW, byRow)
+func reflectRowsBy(routine func(a *byte, aRow, cols, own int, v, w, u, product *byte)) func(rows Matrix[float64], own int, v, w, u, product []float64) {
+	return func(rows Matrix[float64], own int, v, w, u, product []float64) {
+		routine(address(rows.Data), 8*rows.Stride, rows.Cols, own, address(v), address(w), address(u), address(product))
 	}
 }
 

@@ -42,9 +42,9 @@ func TestAVX512GivesTheBitsOfAVX2(t *testing.T) {
 		x := randomMatrix[float32](r, 20, 77)
 		recurred := x.clone()
 		SparseRecur(recurred, randomSparse[float32](r, 20, 20, false), x, Recurrence{0.3, 0.7, -0.9})
-		row, product := randomVector(r, 77), randomVector(r, 77)
-		reflected := ReflectRow(row, randomVector(r, 77), randomVector(r, 77), randomVector(r, 77), product, 0.3, 0.7, -0.9)
-		return fmt.Sprint(recurred, reflected, row, product, products[float32, float32](), products[float32, float64](), products[float64, float32](), products[float64, float64]())
+		strip, product := randomMatrix[float64](r, ReflectSide, 72), randomVector(r, 72)
+		Reflect(strip, randomVector(r, 72), randomVector(r, 72), randomVector(r, 72), product)
+		return fmt.Sprint(recurred, strip, product, products[float32, float32](), products[float32, float64](), products[float64, float32](), products[float64, float64]())
 	}
 	wide, wideCells := chosen, all()
 	defer func() { chosen = wide }()

@@ -95,7 +95,7 @@ func scatter64by64AVX2(start *int, rows int, col *int32, stored int, val *byte, 
 func recur32AVX2(start *int, rows int, col *int32, stored int, val *byte, valStep int, near *byte, nearRow int, far *byte, farRow int, farRows int, width int, toOwn int, weights *byte) bool
 
 //go:noescape
-func reflectRowAVX2(row *byte, v *byte, w *byte, u *byte, product *byte, n int, byV float64, byW float64, byRow float64) float64
+func reflectRowsAVX2(a *byte, aRow int, cols int, own int, v *byte, w *byte, u *byte, product *byte)
 
 //go:noescape
 func strip32AVX512(rows int, cols int, depth int, alpha float64, beta float64, a *byte, aRow int, aStep int, aSplit int, aJump int, b *byte, c *byte, cRow int, next uintptr, nextRow int, nextStep int, nextRows int)
@@ -131,7 +131,7 @@ func scatter64by64AVX512(start *int, rows int, col *int32, stored int, val *byte
 func recur32AVX512(start *int, rows int, col *int32, stored int, val *byte, valStep int, near *byte, nearRow int, far *byte, farRow int, farRows int, width int, toOwn int, weights *byte) bool
 
 //go:noescape
-func reflectRowAVX512(row *byte, v *byte, w *byte, u *byte, product *byte, n int, byV float64, byW float64, byRow float64) float64
+func reflectRowsAVX512(a *byte, aRow int, cols int, own int, v *byte, w *byte, u *byte, product *byte)
 
 //go:noescape
 func fieldEndsBy2(ends *uint32, data *byte, bytes int, offset int, delimiter byte) int

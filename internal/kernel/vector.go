@@ -9,11 +9,22 @@ func Axpy[T Float](alpha T, x, y []T) { chosenFor[T]().axpy(alpha, x, y[:len(x)]
 // Scale multiplies x by alpha.
 func Scale[T Float](alpha T, x []T) { chosenFor[T]().scale(alpha, x) }
 
-// ReflectRow is one row's share in a step of tridiagonalisation, done in one pass. It adds
-// byV·v + byW·w to row, then adds byRow·row to product, and returns the inner product of row and u.
-func ReflectRow(row, v, w, u, product []float64, byV, byW, byRow float64) float64 {
-	n := len(row)
-	return chosen.reflectRow(row, v[:n], w[:n], u[:n], product[:n], byV, byW, byRow)
+// ReflectSide is the number of rows that Reflect takes: as many as a cache line has cells.
+const ReflectSide = 8
+
+// reflectedRows of them are worked on together, so that each element of the vectors is loaded once for all.
+const reflectedRows = 4
+
+// Reflect is one strip's share in a step of tridiagonalisation, done in one pass. The strip is ReflectSide rows of a symmetric
+// matrix A, from their whole block on the diagonal to the right edge, which is a multiple of ReflectSide away. The vectors
+// start at the strip's first column. Reflect subtracts vwᵀ + wvᵀ from the strip, and then adds to product what the strip
+// and its mirror image contribute to A·u.
+func Reflect(strip Matrix[float64], v, w, u, product []float64) {
+	n := strip.Cols
+	mustFit(strip.Rows, n%ReflectSide, 0, n, ReflectSide, n)
+	for own := 0; own < ReflectSide; own += reflectedRows {
+		chosen.reflectRows(strip.view(own, 0, reflectedRows, n), own, v[:n], w[:n], u[:n], product[:n])
+	}
 }
 
 // RotateWidth is the length of the rows that Rotate works on.
@@ -53,15 +64,17 @@ func scaleGo[T Float](alpha T, x []T) {
 	}
 }
 
-func reflectRowGo(row, v, w, u, product []float64, byV, byW, byRow float64) float64 {
-	sum := 0.0
-	for j, x := range row {
-		x = x + byV*v[j] + byW*w[j]
-		row[j] = x
-		product[j] += byRow * x
-		sum += x * u[j]
+// reflectRowsGo is Reflect for the rows from own on.
+func reflectRowsGo(rows Matrix[float64], own int, v, w, u, product []float64) {
+	for i := range rows.Rows {
+		row, byV, byW, byRow := rows.row(i), w[own+i], v[own+i], u[own+i]
+		for j, x := range row {
+			x = x - byV*v[j] - byW*w[j]
+			row[j] = x
+			product[j] += byRow * x
+		}
+		product[own+i] += dotGo(row[ReflectSide:], u[ReflectSide:])
 	}
-	return sum
 }
 
 func rotateGo(rows [][RotateWidth]float64, turns []Turn) {

@@ -34,17 +34,22 @@ func TestVectorsMatchTheirTwins(t *testing.T) {
 	t.Run("float64", testVectors[float64])
 }
 
-func TestReflectRowMatchesItsTwin(t *testing.T) {
+func TestReflectUpdatesAndMultiplies(t *testing.T) {
 	r := rand.New(rand.NewPCG(13, 14))
-	for n := range 50 {
-		got := randomMatrix[float64](r, 5, n)
-		want := got.clone()
-		sum := ReflectRow(got.row(0), got.row(1), got.row(2), got.row(3), got.row(4), 0.1, 0.2, 0.3)
-		twin := reflectRowGo(want.row(0), want.row(1), want.row(2), want.row(3), want.row(4), 0.1, 0.2, 0.3)
-		if !(math.Abs(sum-twin) <= tolerance[float64](n)) {
-			t.Fatalf("length %d: got %v, want %v", n, sum, twin)
+	for n := ReflectSide; n < 60; n += ReflectSide {
+		strip, v, w, u, product := randomMatrix[float64](r, ReflectSide, n), randomVector(r, n), randomVector(r, n), randomVector(r, n), randomVector(r, n)
+		before, want := strip.clone(), slices.Clone(product)
+		updated := func(i, j int) float64 { return before.row(i)[j] - v[i]*w[j] - w[i]*v[j] }
+		for i := range ReflectSide {
+			for j := range n {
+				if want[j] += updated(i, j) * u[i]; j >= ReflectSide {
+					want[i] += updated(i, j) * u[j]
+				}
+			}
 		}
-		checkTwin(t, got, want)
+		Reflect(strip, v, w, u, product)
+		checkCells(t, strip, 3, updated)
+		checkCells(t, Matrix[float64]{1, n, n, product}, 3*n, func(_, j int) float64 { return want[j] })
 	}
 }
 

@@ -33,7 +33,7 @@ func main() {
 			}
 		}
 		recur(vectors{s, single})
-		reflectRow(s)
+		reflectRows(s)
 	}
 	fieldEnds(2)
 	fieldEnds(8)

@@ -115,44 +115,6 @@ func scale(p precision) {
 	finish()
 }
 
-// reflectRow is ReflectRow in package kernel. Under AVX-512 each wide sum stands for two narrow ones, which keeps their order.
-func reflectRow(s set) {
-	function("func(row, v, w, u, product *byte, n int, byV, byW, byRow float64) float64", "reflectRow%s", s.name)
-	n, offset := argument("n"), copyOf(U32(0))
-	row, v, w := cursor("row", offset), cursor("v", offset), cursor("w", offset)
-	u, product := cursor("u", offset), cursor("product", offset)
-	for i, name := range []string{"byV", "byW", "byRow"} {
-		VBROADCASTSD(slot(name), s.vector[13+i])
-	}
-	step := func(move, fma func(...Op), part func(reg.VecPhysical) reg.Register, i int) {
-		element, updated := part(y[4]), part(y[5])
-		move(row(i), element)
-		fma(v(i), part(y[13]), element)
-		fma(w(i), part(y[14]), element)
-		move(element, row(i))
-		fma(u(i), element, part(y[i]))
-		move(product(i), updated)
-		fma(element, part(y[15]), updated)
-		move(updated, product(i))
-	}
-	clearSums()
-	if s.vectorBytes > vectorBytes {
-		whileAtLeast(n, unroll*vectorBytes/double.size, func() {
-			step(VMOVUPS, VFMADD231PD, reg.VecPhysical.AsZ, 0)
-			step(VMOVUPS, VFMADD231PD, reg.VecPhysical.AsZ, 2)
-			ADDQ(U32(unroll*vectorBytes), offset)
-		})
-		VEXTRACTF64X4(U8(1), s.vector[0], y[1])
-		VEXTRACTF64X4(U8(1), s.vector[2], y[3])
-	}
-	eachVector(double, n, offset, func(i int) {
-		step(VMOVUPS, VFMADD231PD, func(r reg.VecPhysical) reg.Register { return r }, i)
-	})
-	addUpSums(double)
-	eachElement(double, n, offset, func() { step(VMOVSD, VFMADD231SD, reg.VecPhysical.AsX, 0) })
-	returnSum(double)
-}
-
 // rotate is Rotate in package kernel. The row that passes from one rotation to the next stays in registers.
 func rotate() {
 	function("func(rows, turns *byte, count int)", "rotate64")

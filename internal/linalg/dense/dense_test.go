@@ -161,7 +161,7 @@ func TestEigenMatchesLAPACKOnDegenerateMatrices(t *testing.T) {
 }
 
 func TestEigenOfALargePath(t *testing.T) {
-	const n = 770 // enough for a step to be shared among threads
+	const n = 1030 // enough for a step to be shared among threads
 	order := rand.New(rand.NewPCG(7, 8)).Perm(n)
 	a := zeros(n, n)
 	for i := range n - 1 {
@@ -219,7 +219,7 @@ func BenchmarkFactorisations(b *testing.B) {
 	a := times(x.T(), x.AsIs())
 	for name, work := range map[string]func(){
 		"Eigen":          func() { _, _, _ = Eigen(a) },
-		"EigenTop":       func() { _, _, _ = EigenTop(a, 50) },
+		"TopVectors":     func() { _, _ = TopVectors(a, 50) },
 		"Cholesky":       func() { Cholesky(a.Clone()) },
 		"QR":             func() { QR(tall) },
 		"Orthonormalize": func() { Orthonormalize(tall, r) },

@@ -2,7 +2,7 @@ package dense
 
 // The symmetric eigenproblem, by tridiagonalisation and the implicit QL method.
 //
-//  1. Reduce the matrix to tridiagonal form by Householder reflections.
+//  1. Reduce the matrix to tridiagonal form by Householder reflections (tridiagonal.go).
 //  2. Diagonalise that by QL sweeps with Wilkinson's shift, and record their Givens rotations.
 //  3. Apply the rotations and then the reflections to the unit vectors of the eigenvalues wanted.
 
@@ -13,7 +13,6 @@ import (
 	"slices"
 
 	"github.com/circa/circa/internal/kernel"
-	"github.com/circa/circa/internal/parallel"
 )
 
 // errNoConvergence comes from a matrix that is not finite.
@@ -26,32 +25,42 @@ func Eigen(a Matrix) (values []float64, vectors Matrix, err error) { return eige
 // EigenTop returns all n eigenvalues, descending, and the eigenvectors of the first k in columns.
 func EigenTop(a Matrix, k int) (values []float64, vectors Matrix, err error) { return eigen(a, k, -1) }
 
+// TopVectors is EigenTop for the vectors alone, which is faster if they are few.
+func TopVectors(a Matrix, k int) (Matrix, error) {
+	t, err := tridiagonalize(a)
+	if err != nil {
+		return Matrix{}, err
+	}
+	if k <= a.Rows/rowsPerTwistedVector {
+		if vectors, ok := t.twistedVectors(k); ok {
+			return t.transformBack(vectors), nil
+		}
+	}
+	_, vectors, err := t.solveByQL(k, -1)
+	return vectors, err
+}
+
 // eigen sorts by direction × value, and finds the first k vectors.
 func eigen(a Matrix, k int, direction float64) ([]float64, Matrix, error) {
-	n := a.Rows
-	work := zeros(n, n)
-	for i := range n {
-		copy(work.Row(i)[i:], a.Row(i)[i:])
+	t, err := tridiagonalize(a)
+	if err != nil {
+		return nil, Matrix{}, err
 	}
-	if work.Validate() != nil {
+	return t.solveByQL(k, direction)
+}
+
+// solveByQL is the rest of eigen. It overwrites t.
+func (t tridiagonal) solveByQL(k int, direction float64) ([]float64, Matrix, error) {
+	n, rotations := len(t.d), rotationLog{wanted: k > 0}
+	if !diagonalize(t.d, t.e, &rotations) {
 		return nil, Matrix{}, errNoConvergence
 	}
-	exponent := normalizeExponent(work)
-	d, e := tridiagonalize(work)
-	rotations := rotationLog{wanted: k > 0}
-	if !diagonalize(d, e, &rotations) {
-		return nil, Matrix{}, errNoConvergence
-	}
-	order := orderBy(n, func(i int) float64 { return direction * d[i] })
+	order := orderBy(n, func(i int) float64 { return direction * t.d[i] })
 	values := make([]float64, n)
 	for i, j := range order {
-		values[i] = math.Ldexp(d[j], exponent)
+		values[i] = math.Ldexp(t.d[j], t.exponent)
 	}
-	vectors := rotations.columns(n, order[:k])
-	if n > 1 {
-		reflectColumns(work.Slice(0, n-1, 1, n), rowRange(vectors, 1, n), false)
-	}
-	return values, vectors, nil
+	return values, t.transformBack(rotations.columns(n, order[:k])), nil
 }
 
 // orderBy returns 0..n − 1 in ascending order of key.
@@ -62,43 +71,6 @@ func orderBy(n int, key func(int) float64) []int {
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(key(i), key(j)) })
 	return order
-}
-
-// tridiagonalize returns the diagonal d and the off-diagonal e, whose last element is 0. It reads the upper
-// triangle of a, and leaves reflectors to the right of a zero diagonal. Each step's update, A − vwᵀ − wvᵀ,
-// is put off until the next step's product with u, so that a step passes over the matrix once.
-func tridiagonalize(a Matrix) (d, e []float64) {
-	// A large step is cut into interleaved shares of rows, each with its own product.
-	const shareRows, mostShares = 384, 8
-	n := a.Rows
-	d, e = make([]float64, n), make([]float64, n)
-	v, w, products := make([]float64, n), make([]float64, n), zeros(mostShares, n)
-	for k := range n {
-		u := a.Row(k)
-		kernel.Axpy(-w[k], v[k:], u[k:])
-		kernel.Axpy(-v[k], w[k:], u[k:])
-		if d[k], u[k] = u[k], 0; k == n-1 {
-			break
-		}
-		e[k] = makeReflector(u[k+1:])
-		shares := min(max((n-k)/shareRows&^1, 1), mostShares)
-		parallel.For(shares, func(s int) {
-			p := products.Row(s)
-			clear(p)
-			for i := k + 1 + s; i < n; i += shares {
-				row := a.Row(i)[i:]
-				across := kernel.ReflectRow(row, v[i:], w[i:], u[i:], p[i:], -w[i], -v[i], u[i])
-				p[i] += across - row[0]*u[i]
-			}
-		})
-		clear(w)
-		for s := range shares {
-			kernel.Axpy(1, products.Row(s), w)
-		}
-		kernel.Axpy(-kernel.Dot(u, w)/2, u, w)
-		v = u
-	}
-	return d, e
 }
 
 // sweepsPerValue is far more than QL iteration needs, which is about two.

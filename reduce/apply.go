@@ -25,6 +25,11 @@ type Model struct {
 // ErrNotModel is wrapped by the error for a saved file of another kind, such as a summary.
 var ErrNotModel = errors.New("not a model")
 
+// IsModel reports whether a file that starts with head is a saved model of either kind.
+func IsModel(head []byte) bool {
+	return envelope.HasKind(head, svd.ModelKind) || envelope.HasKind(head, project.ModelKind)
+}
+
 // OpenModel reads the model that SVD, PCA or Project saved.
 func OpenModel(ctx context.Context, in Input) (m Model, err error) {
 	err = readSaved(ctx, in, func(data []byte) error {

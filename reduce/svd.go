@@ -175,6 +175,9 @@ func (f *fit) load(ctx context.Context, saved []Input) error {
 	}
 	for i, in := range saved {
 		err := readSaved(ctx, in, func(data []byte) error {
+			if IsModel(data) {
+				return option.Errorf("is a model, which maps new rows and does not merge: make a summary, with Options.SaveSummary of svd or pca")
+			}
 			var part svd.Summary
 			if err := part.UnmarshalBinary(data); err != nil {
 				return err

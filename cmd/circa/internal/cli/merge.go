@@ -9,6 +9,7 @@ import (
 	"github.com/circa/circa/format/source"
 	"github.com/circa/circa/internal/envelope"
 	"github.com/circa/circa/internal/limit"
+	"github.com/circa/circa/reduce"
 	"github.com/circa/circa/stream"
 	"github.com/circa/circa/svd"
 )
@@ -46,7 +47,7 @@ periods with --by, or without groups with --in-all. --where keeps some of their 
 			return nil, err
 		}
 		// Anything else is for the stream reader, which says what is wrong with it.
-		if envelope.HasKind(first.Peek(envelope.HeadBytes), svd.SummaryKind) {
+		if head := first.Peek(envelope.HeadBytes); envelope.HasKind(head, svd.SummaryKind) || reduce.IsModel(head) {
 			if len(f.options.Where) > 0 {
 				return nil, usagef("--where chooses among groups, and the summary of a matrix has none")
 			}

@@ -18,10 +18,11 @@ var (
 	// sharedWork is a parallel loop, or a pipeline outside its turns.
 	sharedWork = []string{"internal/parallel.ForWith", "internal/parallel.(*pipelineRun"}
 	// serialWork is a pipeline's turns, and whatever circa does outside the above.
-	serialWork = []string{"]).fetch", "]).finish", "source.(*Chunker).cut", "stream.capture", "stream.run", "stream.mergeClones"}
+	serialWork = []string{"]).fetch", "]).finish", "source.(*Chunker).cut", "stream.capture", "stream.run"}
 )
 
 func serialRow(b *bench) {
+	const measure = "serial work, % of CPU time"
 	for _, job := range []struct {
 		name string
 		args []string
@@ -30,11 +31,16 @@ func serialRow(b *bench) {
 		{"top, keys", []string{"top", b.keys()}},
 		{"quantiles, requests", []string{"quantiles", b.requests(), "latency"}},
 		{"distinct --by, events", []string{"distinct", b.events(), "user", "country"}},
+		{"top --by, requests", []string{"top", b.requests(), "user", "path"}},
+		{"quantiles --by, requests", []string{"quantiles", b.requests(), "latency", "path"}},
 		{"distinct --by, a million groups", []string{"distinct", b.manyGroups(), "page", "session"}},
-		{"distinct --by time:day, requests", []string{"distinct", b.requests(), "user", "time:day"}},
-		{"quantiles --by time:day, requests", []string{"quantiles", b.requests(), "latency", "time:day"}},
 	} {
-		b.atMost(job.name, "serial work, % of CPU time", 100*b.serialShare(b.profile(job.args)), 5, "")
+		b.atMost(job.name, measure, 100*b.serialShare(b.profile(job.args), serialWork), 5, "")
+	}
+	// When one group has all the rows, its shard is one thread's work. Rounds grow with the threads, so this takes a server's number.
+	for _, job := range [][2]string{{"distinct", "user"}, {"top", "user"}, {"quantiles", "latency"}} {
+		traces := b.profile([]string{"-test.cpu=16", job[0], b.requests(), job[1], "time:month"})
+		b.atMost(job[0]+" --by time:month, requests", measure, 100*b.serialShare(traces, append(serialWork, ").addToShard")), 5, "")
 	}
 }
 
@@ -47,7 +53,7 @@ func (b *bench) profile(args []string) string {
 }
 
 // serialShare counts the collector's and the scheduler's own samples in the total alone.
-func (b *bench) serialShare(traces string) float64 {
+func (b *bench) serialShare(traces string, serialWork []string) float64 {
 	isIn := func(frame string, names []string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(frame, name) })
 	}

@@ -7,13 +7,15 @@ package stream
 //  2. In parallel over the shards, find each run's group. A small group only writes the rows down, in
 //     grouplog.go's flat form. A larger one has a sketch, which gets all its rows of the round at once.
 //
-// A sketch sees its rows in the input's order, or gives the same bytes in any. So no result depends on
-// the shards or the rounds.
+// A sketch sees its rows in the input's order, or gives the same bytes in any, so no result depends on the shards.
+// One group may have a whole round, as a day of a log does, and threads then share its rows: through clones of its
+// sketch if those merge to the same bytes, or else in the sketch itself, whose rounds must then depend on the input alone.
 
 import (
 	"cmp"
 	"fmt"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/circa/circa/format/keys"
@@ -27,6 +29,8 @@ type grouped[S groupable[S]] struct {
 	prototype S
 	// feed gives a sketch some of its group's rows.
 	feed func(S, *keys.Batch) error
+	// feedRound, if not nil, takes the place of feed for a group that has much of a round without weights.
+	feedRound func(S, []*keys.Batch) error
 	// anyOrder says that merging gives the same bytes as one pass.
 	anyOrder bool
 	shards   [shardCount]shard[S]
@@ -163,6 +167,8 @@ func (g *grouped[S]) feedWaiting(s *shard[S], round []*keys.Batch, w *workspace)
 		feed := g.feedRuns
 		if g.anyOrder && rows >= 2*rowsPerClone {
 			feed = g.feedClones
+		} else if g.feedRound != nil && rows >= leastSharedRows && !hasWeights(round) {
+			feed = g.feedTogether
 		}
 		if err := feed(s.sketches[runs[0].sketch], round, runs[:count], w); err != nil {
 			return err
@@ -189,7 +195,20 @@ func (g *grouped[S]) feedRuns(sketch S, round []*keys.Batch, runs []rowRun, w *w
 	return err
 }
 
-// feedClones shares a group's rows among threads, since one group may have a whole round, as a day of a log does.
+// feedTogether gives a sketch all its runs at once, in any order.
+func (g *grouped[S]) feedTogether(sketch S, round []*keys.Batch, runs []rowRun, w *workspace) error {
+	all := []*keys.Batch{&w.rows}
+	gatherRows(&w.rows, round, slices.DeleteFunc(slices.Clone(runs), func(r rowRun) bool { return r.len() >= longRun }))
+	for _, r := range runs {
+		if r.len() >= longRun {
+			all = append(all, new(keys.Batch))
+			viewRows(all[len(all)-1], round, r)
+		}
+	}
+	return g.feedRound(sketch, all)
+}
+
+// feedClones shares a group's rows among threads, each with a sketch of its own.
 func (g *grouped[S]) feedClones(sketch S, round []*keys.Batch, runs []rowRun, _ *workspace) error {
 	starts, rows := []int{0}, 0
 	for i, r := range runs[:len(runs)-1] {
@@ -207,15 +226,7 @@ func (g *grouped[S]) feedClones(sketch S, round []*keys.Batch, runs []rowRun, _ 
 		}
 		errs[i] = g.feedRuns(clones[i], round, runs[starts[i]:starts[i+1]], w)
 	})
-	return cmp.Or(cmp.Or(errs...), mergeClones(clones))
-}
-
-// mergeClones merges the others into the first.
-func mergeClones[S mergeable[S]](clones []S) (err error) {
-	for i := 1; i < len(clones) && err == nil; i++ {
-		err = clones[0].Merge(clones[i])
-	}
-	return err
+	return cmp.Or(cmp.Or(errs...), mergeInPairs(clones, S.Merge))
 }
 
 // sortWaiting is a stable radix sort by sketch, whose cost does not grow with the sketches that get no rows.

@@ -152,7 +152,7 @@ func (r *reading) take(src *source.Source, b *keys.Batch) error {
 	r.summary.origin.row = r.reader.RowColumns()
 	r.doubt.seeAll(&b.Keys, r.summary.parameters.KeyType)
 	if r.updater == nil {
-		r.updater = newUpdater(r.summary, r.options.Trace != nil)
+		r.updater = newUpdater(r.summary, r.options)
 	}
 	if err := r.updater.add(b); err != nil {
 		return src.Errorf(0, "%w", err)

@@ -12,6 +12,10 @@ import (
 // rowCount returns the number of keys or values in a batch.
 func rowCount(b *keys.Batch) int { return max(len(b.Keys.Fingerprints), len(b.Values)) }
 
+func hasWeights(round []*keys.Batch) bool {
+	return slices.ContainsFunc(round, func(b *keys.Batch) bool { return len(b.Weights) > 0 })
+}
+
 // clearRows empties a batch of our own, and keeps its memory. Weights become nil, which stands for all 1.
 func clearRows(b *keys.Batch) {
 	b.Keys.Data, b.Keys.Spans, b.Keys.Fingerprints = b.Keys.Data[:0], b.Keys.Spans[:0], b.Keys.Fingerprints[:0]
@@ -30,11 +34,14 @@ func appendKey(l *keys.List, key []byte) {
 	l.Spans = append(l.Spans, kernel.Span{Start: uint32(start), End: uint32(len(l.Data))})
 }
 
-// appendKeys appends some keys of the data.
-func appendKeys(l *keys.List, data []byte, spans []kernel.Span, fingerprints []uint64) {
-	l.Fingerprints = append(l.Fingerprints, fingerprints...)
-	for _, span := range spans {
-		appendKey(l, data[span.Start:span.End])
+// appendRows appends some keys of a batch, with their groups.
+func appendRows(dst, src *keys.Batch, r rowRun) {
+	dst.Keys.Fingerprints = append(dst.Keys.Fingerprints, rowsOf(src.Keys.Fingerprints, r)...)
+	for _, span := range rowsOf(src.Keys.Spans, r) {
+		appendKey(&dst.Keys, src.Keys.Data[span.Start:span.End])
+	}
+	for _, span := range rowsOf(src.Groups.Spans, r) {
+		appendKey(&dst.Groups, src.Groups.Data[span.Start:span.End])
 	}
 }
 

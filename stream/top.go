@@ -49,8 +49,13 @@ func topParts(b *builder, p Parameters) {
 		}
 		return err
 	})
-	if plain, ok := b.parts[0].(*sketchPart[*frequency.MisraGries]); ok && p.roundRows() > 0 {
-		plain.feedRound = feedTopRound
+	if p.roundRows() > 0 {
+		switch first := b.parts[0].(type) {
+		case *sketchPart[*frequency.MisraGries]:
+			first.feedRound = offerTopRound
+		case *groupedPart[*frequency.MisraGries]:
+			first.sketch.feedRound = feedTopRound
+		}
 	}
 	if p.Method == Prefixes {
 		b.parts[0].setOptional(1)
@@ -61,29 +66,34 @@ func topParts(b *builder, p Parameters) {
 // roundRows is the number of rows that make a round of top, whose bounds depend on where the rounds end.
 // It is 0 for other summaries, and for one so fine that a round would bring it few keys to forget.
 func (p Parameters) roundRows() int {
-	if p.Method != MisraGries || p.Grouped || p.Eps*frequency.RoundKeys < leastKeysPerTracked {
+	if p.Method != MisraGries || p.Eps*frequency.RoundKeys < leastKeysPerTracked {
 		return 0
 	}
 	return frequency.RoundKeys
 }
 
-// feedTopRound takes keys without weights. It declines a few, and an input shorter than one round.
-func feedTopRound(m *frequency.MisraGries, round []*keys.Batch) (taken bool, err error) {
-	pieces, rows := make([]frequency.Keys, 0, len(round)+frequency.RoundKeys/keysPerPiece), 0
+// offerTopRound declines a few keys, and an input shorter than one round.
+func offerTopRound(m *frequency.MisraGries, round []*keys.Batch) (taken bool, err error) {
+	rows := 0
 	for _, b := range round {
-		if len(b.Weights) > 0 {
-			return false, nil
-		}
+		rows += b.Keys.Len()
+	}
+	if rows < keysPerPiece || m.Items()+int64(rows) < frequency.RoundKeys || hasWeights(round) {
+		return false, nil
+	}
+	return true, feedTopRound(m, round)
+}
+
+// feedTopRound takes keys without weights.
+func feedTopRound(m *frequency.MisraGries, round []*keys.Batch) error {
+	pieces := make([]frequency.Keys, 0, len(round)+frequency.RoundKeys/keysPerPiece)
+	for _, b := range round {
 		for lo := 0; lo < b.Keys.Len(); lo += keysPerPiece {
 			hi := min(lo+keysPerPiece, b.Keys.Len())
 			pieces = append(pieces, frequency.Keys{Data: b.Keys.Data, Spans: b.Keys.Spans[lo:hi], Fingerprints: b.Keys.Fingerprints[lo:hi]})
 		}
-		rows += b.Keys.Len()
 	}
-	if rows < keysPerPiece || m.Items()+int64(rows) < frequency.RoundKeys {
-		return false, nil
-	}
-	return true, m.AddRound(pieces)
+	return m.AddRound(pieces)
 }
 
 func answerTop(s *Summary, o Options, result *Result) (err error) {

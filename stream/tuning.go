@@ -35,6 +35,8 @@ const (
 	longRun = 256
 	// rowsPerClone is enough rows of one group to repay filling an empty sketch and merging it.
 	rowsPerClone = 1 << 17
+	// leastSharedRows of one group in a round of top repay sharing them among threads. It is an eighth of the round.
+	leastSharedRows = 1 << 14
 	// mostLogged is the size of a group's records past which it gets a sketch. An empty sketch takes about as much.
 	mostLogged = 320
 	// logPage is the size of a page of records. Pages spare a growing log from being copied.

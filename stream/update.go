@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/circa/circa/format/keys"
-	"github.com/circa/circa/internal/kernel"
 	"github.com/circa/circa/internal/parallel"
 )
 
@@ -38,9 +37,13 @@ type updater struct {
 // roundBatches are the batches of one round, and those whose memory is free again once it is done.
 type roundBatches struct{ batches, memory []*keys.Batch }
 
-func newUpdater(s *Summary, traced bool) *updater {
-	p := s.parameters
-	return &updater{summary: s, roundRows: p.roundRows(), direct: traced || !p.Grouped && p.roundRows() == 0 && p.mostReplicas() == 1}
+func newUpdater(s *Summary, o Options) *updater {
+	p, u := s.parameters, &updater{summary: s}
+	if !o.Weighted() {
+		u.roundRows = p.roundRows()
+	}
+	u.direct = o.Trace != nil || !p.Grouped && u.roundRows == 0 && p.mostReplicas() == 1
+	return u
 }
 
 // mostReplicas is one for each thread if merging gives the same bytes as one pass. A summary finer
@@ -92,69 +95,6 @@ func (u *updater) spareBatch() (b *keys.Batch) {
 	clearRows(b)
 	b.Empty, b.Bad, b.Filtered = 0, 0, 0
 	return b
-}
-
-// addByRows ends each round at a row that depends on the keys alone, and not on how they came in batches.
-// Long keys end it early. Rows with weights gain nothing from rounds.
-func (u *updater) addByRows(b *keys.Batch) error {
-	if len(b.Weights) > 0 {
-		if err := u.finish(); err != nil {
-			return err
-		}
-		return u.summary.add(b)
-	}
-	if len(u.filling.batches) == 0 {
-		u.filling.batches = append(u.filling.batches, new(keys.Batch))
-	}
-	first := u.filling.batches[0]
-	first.Empty, first.Bad, first.Filtered = first.Empty+b.Empty, first.Bad+b.Bad, first.Filtered+b.Filtered
-	restBytes, rest := b.KeyBytes(), b.Keys
-	// A large batch is kept whole, and the rounds only point into it. A small or sparse one is copied.
-	var kept *keys.Batch
-	if rest.Len() >= fewRows && len(rest.Data) <= denseBytesPerKey*rest.Len() {
-		kept = u.spareBatch()
-		b.MoveTo(kept, true)
-		rest = kept.Keys
-	}
-	for rest.Len() > 0 {
-		count, size := rest.Len(), u.size+restBytes
-		if u.rows+count > u.roundRows || size >= mostRoundText {
-			count, size = firstKeys(rest.Spans[:min(count, u.roundRows-u.rows)], u.size)
-		}
-		if kept == nil {
-			appendKeys(&u.batchWithRoom().Keys, rest.Data, rest.Spans[:count], rest.Fingerprints[:count])
-		} else {
-			u.filling.batches = append(u.filling.batches, &keys.Batch{Keys: keys.List{Data: rest.Data, Spans: rest.Spans[:count], Fingerprints: rest.Fingerprints[:count]}})
-			if count == rest.Len() {
-				u.filling.memory = append(u.filling.memory, kept)
-			}
-		}
-		rest.Spans, rest.Fingerprints, restBytes = rest.Spans[count:], rest.Fingerprints[count:], restBytes-(size-u.size)
-		if u.rows, u.size = u.rows+count, size; u.rows == u.roundRows || size >= mostRoundText {
-			if err := u.start(); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// firstKeys counts the keys until they bring a round's size to mostRoundText.
-func firstKeys(spans []kernel.Span, size int) (count, newSize int) {
-	for ; count < len(spans) && size < mostRoundText; count++ {
-		size += int(spans[count].End - spans[count].Start)
-	}
-	return count, size
-}
-
-// batchWithRoom returns the last batch of the next round if that has few rows and memory of its own, and otherwise a new one.
-func (u *updater) batchWithRoom() *keys.Batch {
-	if r := u.filling; len(r.memory) > 0 {
-		if last := r.batches[len(r.batches)-1]; last == r.memory[len(r.memory)-1] && last.Keys.Len() < fewRows {
-			return last
-		}
-	}
-	return u.newBatch()
 }
 
 // start begins to add the batches that have been gathered, once the round before them is done.
@@ -209,15 +149,20 @@ func (u *updater) settle() error {
 	if err := u.finish(); err != nil {
 		return err
 	}
-	// Pairs merge in parallel, until only the first is left.
-	for all := u.replicas; len(all) > 1; all = all[:(len(all)+1)/2] {
+	all := u.replicas
+	u.replicas = nil
+	return mergeInPairs(all, (*Summary).mergeData)
+}
+
+// mergeInPairs merges the others into the first. The pairs of each step merge in parallel.
+func mergeInPairs[S any](all []S, merge func(into, other S) error) error {
+	for ; len(all) > 1; all = all[:(len(all)+1)/2] {
 		errs := make([]error, len(all)/2)
-		parallel.For(len(errs), func(i int) { errs[i] = all[i].mergeData(all[len(all)-1-i]) })
+		parallel.For(len(errs), func(i int) { errs[i] = merge(all[i], all[len(all)-1-i]) })
 		if err := cmp.Or(errs...); err != nil {
 			return err
 		}
 	}
-	u.replicas = nil
 	return nil
 }
 

@@ -28,8 +28,8 @@ func (t *Table) withCommentedHeader(s sample) sample {
 	}
 	rows := s.promote(func(r record) bool { return r.offset == comment.offset })
 	rows.records[0].cells = names
-	// The last of several comments often only describes the columns, as in SNAP's edge lists.
-	likely := (line[0] == '#' || s.delimiter != Blanks) && (len(above) == 1 || !isSpaced(comment.raw) && s.delimiter != Blanks || separator == ',' || separator == ';') &&
+	// The last of several comments often only describes the columns, as in SNAP's edge lists, which are narrow or whole.
+	likely := (line[0] == '#' || s.delimiter != Blanks) && (len(above) == 1 || len(names) > 4 && hasFractions(top.cells) || !isSpaced(comment.raw) && s.delimiter != Blanks || separator == ',' || separator == ';') &&
 		allText(names) && areNames(names, separator, bytes.Contains(line, []byte{separator, ' '})) && judgeHeader(names, rows.below(0)) == isHeader
 	// A row of fractions is not the header that was promised.
 	promised := t.options.Header == HeaderPresent && allText(names) &&

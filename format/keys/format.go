@@ -50,6 +50,7 @@ func (r *Reader) choose(src *source.Source) (opener format.Opener[scanner], noti
 	}
 	named := slices.ContainsFunc(o.members(), func(ref string) bool { return position(ref) < 0 })
 	columns := len(o.Columns) > 0 || o.EachColumn || (named && len(o.Fields) == 0)
+	src.WholeLines = !columns
 	f, byContent := src.Declared()
 	guessed := false
 	if _, readable := family.Opener(f); !readable && !byContent {

@@ -62,7 +62,7 @@ func TestBytesThatAreNotTextAreNotLines(t *testing.T) {
 		"\xfd7zXZ\x00" + noise:          "it is xz-compressed",
 		"unheard of" + noise:            "it is binary",
 		"a\x00b\x00\n\x00":              "UTF-16",
-		"./a\x00./b\x00":                "Options{Format: \"lines\"}",
+		"./a\x00./b\x00":                "it is binary",
 		lines + noise + noise + "\nb\n": "line 90001: is not text",
 	} {
 		for _, data := range [][]byte{[]byte(content), compressed(t, content)["gzip"]} {

@@ -34,6 +34,8 @@ type Source struct {
 	Live bool
 	// AnyBytes lets bytes that are not text be read as lines.
 	AnyBytes bool
+	// WholeLines says that the reader could take such bytes, so that the error for them tells how.
+	WholeLines bool
 	// SectionEnd, unless it is nil, returns the offset of a line that starts a new section among whole lines, or −1.
 	// Chunks then end before that line, as they do at the end of the input, and leave the rest to be read.
 	SectionEnd func(lines []byte) int

@@ -45,7 +45,7 @@ func (s *Source) AsText() error {
 }
 
 // ErrNotText is the error for bytes that are not text, and of no format that the registry knows.
-var ErrNotText = errors.New("is not text: it is binary, or UTF-16 without a byte-order mark; Options{Format: \"lines\"} takes any bytes as keys")
+var ErrNotText = errors.New("is not text: it is binary, or UTF-16 without a byte-order mark")
 
 func (s *Source) checkText(chunk Chunk) error {
 	at := format.BinaryAt(chunk.Data)
@@ -53,7 +53,11 @@ func (s *Source) checkText(chunk Chunk) error {
 	if at < 0 || s.AnyBytes || (s.Live && (chunk.Line > 1 || countLines(chunk.Data[:at]) > 0)) {
 		return nil
 	}
-	return s.Errorf(chunk.Line+Chunk{Data: chunk.Data[:at]}.Lines(), "%w", ErrNotText)
+	advice := ""
+	if s.WholeLines {
+		advice = `; Options{Format: "lines"} takes any bytes as keys`
+	}
+	return s.Errorf(chunk.Line+Chunk{Data: chunk.Data[:at]}.Lines(), "%w%s", ErrNotText, advice)
 }
 
 // endsLinesInReturns reports whether the first line ends in a bare CR, and at least half of them all do.

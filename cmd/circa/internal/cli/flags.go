@@ -89,6 +89,8 @@ func (c *choice[T]) Set(text string) error {
 	return nil
 }
 
+func (c *choice[T]) has(word string) bool { return slices.Contains(c.words, word) }
+
 // pairFlag is a flag with two values. The parser takes the second for an argument, so this notes which one.
 type pairFlag struct {
 	flags  *pflag.FlagSet

@@ -36,7 +36,7 @@ func Main() int {
 	case errors.Is(err, syscall.EPIPE):
 		return exitClosedPipe
 	case started:
-		fmt.Fprintln(os.Stderr, "circa:", escape.Terminal(withFlags(err.Error())))
+		fmt.Fprintln(os.Stderr, "circa:", escape.Terminal(forCommand(cmd, err.Error())))
 		return exitFailure
 	}
 	// Cobra's own messages run over several lines.

@@ -161,7 +161,7 @@ func (r *run) deliver(answer *report.Answer) error {
 		answer.Notice(r.notices...)
 		r.addLines(answer)
 		for i, notice := range answer.Notices {
-			answer.Notices[i] = withFlags(notice)
+			answer.Notices[i] = forCommand(r.cmd, notice)
 		}
 		if err := r.writeReport(answer); err != nil {
 			return err

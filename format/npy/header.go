@@ -13,6 +13,7 @@ import (
 	"io"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -107,16 +108,23 @@ func (h Header) count() int {
 	return n
 }
 
-// Dims returns the shape as that of a matrix. A vector is one column.
+// Dims returns the shape as that of a matrix. A vector is one column. Axes of length 1 are left out,
+// from the last back, until two remain.
 func (h Header) Dims() (rows, cols int, err error) {
 	if !h.element.isNumber() {
 		return 0, 0, errors.New("the array holds text, not numbers")
 	}
-	switch len(h.Shape) {
+	shape := slices.Clone(h.Shape)
+	for axis := len(shape) - 1; axis >= 0 && len(shape) > 2; axis-- {
+		if shape[axis] == 1 {
+			shape = slices.Delete(shape, axis, axis+1)
+		}
+	}
+	switch len(shape) {
 	case 1:
-		return h.Shape[0], 1, nil
+		return shape[0], 1, nil
 	case 2:
-		return h.Shape[0], h.Shape[1], nil
+		return shape[0], shape[1], nil
 	}
 	return 0, 0, fmt.Errorf("the array has shape %v, and a matrix has two axes; if the first counts the points, save a.reshape(len(a), -1)", h.Shape)
 }

@@ -51,7 +51,7 @@ func labelsOf(ctx context.Context, file *zip.File) (*Labels, error) {
 	m, err := readMember(ctx, file)
 	if err != nil {
 		return nil, err
-	} else if len(m.Shape) != 1 {
+	} else if len(m.Shape) == 0 || m.count() != m.Shape[0] {
 		return nil, fmt.Errorf("has the shape %v, and only an array with one axis can label the rows", m.Shape)
 	}
 	e, data := m.element, m.data

@@ -80,7 +80,7 @@ func TestEveryCommonForm(t *testing.T) {
 		{plain("|O", "(1,)", 1.0), "pickled"},
 		{plain("<M8[D]", "(1,)", 1.0), `type is "<M8[D]"`},
 		{plain("<U2", "(1,)", 1.0), "text"},
-		{plain("<f8", "(1, 1, 1)", 1.0), "reshape"},
+		{plain("<f8", "(2, 2, 2)", 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0), "reshape"},
 		{plain("<f8", "(1000000, 1000000)", 1.0), "cut short"},
 		{plain("<f8", "(4294967296, 4294967296)", 1.0), "impossible shape"},
 	} {

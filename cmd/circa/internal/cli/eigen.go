@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +15,8 @@ import (
 	"github.com/circa/circa/eigen"
 	"github.com/circa/circa/format/matrices"
 	"github.com/circa/circa/format/table"
+	"github.com/circa/circa/matrix"
+	"github.com/circa/circa/reduce"
 )
 
 type eigenJob struct {
@@ -28,7 +33,8 @@ func eigenCommand() *cobra.Command {
 		Short: "Find the largest or smallest eigenvalues of a symmetric matrix",
 		Long: `Finds eigenvalues from one end of the spectrum of a symmetric matrix, dense or sparse,
 with every repeat. Sign counts: -5 is smaller than 1. Up to a few thousand rows the
-intervals are proved; beyond that they hold with the --confidence asked.`,
+intervals are proved; beyond that they hold with the --confidence asked. If the rows or columns
+have names, those name the rows of -o. Under --triples the rows are in the order of their names.`,
 		Example: `  circa eigen -k 3 examples/path-laplacian.csv
   circa eigen -k 10 --smallest stiffness.mtx -o modes.npy
   circa eigen --method power --start x0.txt --steps 3 --trace matrix.txt`,
@@ -75,9 +81,33 @@ func (job *eigenJob) run(r *run) (*report.Answer, error) {
 	}
 	job.describe(answer, result)
 	if job.output != "" {
-		err = r.writeWhole(job.output, table.NumberedColumns("v", 1, result.Vectors.Cols), result.Vectors)
+		err = job.writeVectors(r, reader, all, result.Vectors)
 	}
 	return answer, err
+}
+
+// writeVectors names each row as the input does. Row i of a symmetric matrix is also its column i, so may take that name.
+func (job *eigenJob) writeVectors(r *run, reader *matrices.Reader, rows matrices.Block, vectors matrix.Dense[float64]) error {
+	output := matrices.Output{Names: table.NumberedColumns("v", 1, vectors.Cols), Kept: reader.KeptNames(), Rows: vectors.Rows}
+	if names := reader.Names(); len(output.Kept) == 0 && !onlyCount(names) && outputFormat(job.output, "") != "npy" {
+		output.Kept, rows.Kept = []string{"name"}, slices.Collect(slices.Chunk(names, 1))
+	}
+	rows.Values = vectors
+	return r.writeByRow(job.output, reduce.Rows{Output: output, Each: func(visit func(matrices.Block) error) error { return visit(rows) }})
+}
+
+// onlyCount reports whether names say no more than their places do, as 0, 1, … or V1, V2, … or v[0], v[1], ….
+func onlyCount(names []string) bool {
+	for first := range 2 {
+		counts := true
+		for i, name := range names {
+			counts = counts && name == strings.Replace(names[0], strconv.Itoa(first), strconv.Itoa(first+i), 1)
+		}
+		if counts {
+			return true
+		}
+	}
+	return false
 }
 
 func (job *eigenJob) solve(r *run, a *eigen.Symmetric, n int, answer *report.Answer) (eigen.Result, error) {

@@ -27,7 +27,7 @@ type svdJob struct {
 	scores, vectors, loadings, left, model, summary string
 }
 
-const standardizeHelp = "scale each column to mean 0 and standard deviation 1"
+const standardizeHelp = "scale each column to mean 0 and standard deviation 1, dividing by n as scikit-learn does"
 
 const svdInputHelp = `
 
@@ -79,7 +79,7 @@ Centring changes cosines, so --recall centres only under --metric euclidean, --s
   circa pca -k 10 monday.circa tuesday.circa`,
 	}
 	cmd.Flags().BoolVar(&job.options.Standardize, "standardize", false, standardizeHelp)
-	cmd.Flags().BoolVar(&job.options.Whiten, "whiten", false, "scale each component's scores to variance 1; one with no variance gets scores of 0")
+	cmd.Flags().BoolVar(&job.options.Whiten, "whiten", false, "scale each component's scores to variance 1, dividing by n − 1 as scikit-learn does; one with no variance gets scores of 0")
 	job.addFlags(cmd, "in place of -k, the fewest components that hold this `share` of the variance")
 	return answering(cmd, job.run)
 }

@@ -26,6 +26,8 @@ type Format struct {
 
 	// start matches the first lines of a text format.
 	start func() *regexp.Regexp
+	// binaryStart matches the text that a binary format with no magic starts with.
+	binaryStart func() *regexp.Regexp
 	// guessed is set if start matches what such lines look like, and not a banner that only they have.
 	guessed bool
 	// isTable is set if the format is delimited text below comments.
@@ -61,6 +63,9 @@ func ByPath(path string) *Format {
 // ByMagic returns the binary format of a file that starts with head, or nil.
 func ByMagic(head []byte) *Format {
 	return find(func(f *Format) bool {
+		if f.binaryStart != nil {
+			return BinaryAt(head) >= 0 && f.binaryStart().Match(head)
+		}
 		return slices.ContainsFunc(f.Magic, func(magic string) bool {
 			// A line of text may well start with "ORC".
 			return bytes.HasPrefix(head[min(f.Offset, len(head)):], []byte(magic)) &&

@@ -61,7 +61,8 @@ var (
 		Names: []string{"npz"}, What: "a zip archive or a workbook", Extensions: []string{"npz"}, Magic: []string{"PK\x03\x04"},
 		Advice: "unpack it, or save the sheet as CSV",
 	}
-	Saved = &Format{What: "a saved summary or model", Magic: []string{"\x89CIRCA"}, Advice: "name it .circa"}
+	Word2Vec = &Format{Names: []string{"word2vec"}, What: "binary word2vec", binaryStart: startsLike(`^\d+ \d+\n[^ \n\x00]+ `)}
+	Saved    = &Format{What: "a saved summary or model", Magic: []string{"\x89CIRCA"}, Advice: "merge and apply read those, and a summary that is named .circa can stand for its data"}
 )
 
 // The codecs, which are undone before any other format is looked for.
@@ -95,7 +96,7 @@ const (
 // are binary have no extension here, since many a file named .xls holds text.
 var registry = []*Format{
 	Text, CSV, TSV, JSONLines, WebLog, W3CLog, ZeekLog, MatrixMarket, LIBSVM, GML, GraphML, GEXF, METIS, Pajek,
-	Parquet, NPY, NPZ, Saved, Gzip, Zstd, Bzip2, JSONDocument,
+	Parquet, NPY, NPZ, Saved, Gzip, Zstd, Bzip2, Word2Vec, JSONDocument,
 
 	{What: "XML or HTML", Extensions: []string{"xml"}, start: startsLike(`(?i)^\s*<(\?xml|!doctype|html)\b`)},
 	{What: "a DOT graph", Extensions: []string{"dot", "gv"}, start: startsLike(`(?i)^(\s*(//|#).*\n)*\s*(strict\s+)?(di)?graph(\s+("[^"]*"|\S+))?\s*\{`), Advice: saveAsEdges},
@@ -104,6 +105,10 @@ var registry = []*Format{
 	{What: "a DIMACS graph", start: startsLike(`^(c\b.*\n|\s*\n)*p (edge|col|sp|max|min) \d+ \d+`), Advice: saveAsEdges},
 	{What: "a SIF graph", Extensions: []string{"sif"}, Advice: saveAsEdges},
 	{What: "an adjacency list", Extensions: []string{"adjlist"}, Advice: saveAsEdges},
+	{
+		What: "Harwell-Boeing or Rutherford-Boeing", start: startsLike(`(?i)^.*\n[ \d]+\r?\n[rcpiq][suhzr][ae]( +\d+){3}.*\n *\(`),
+		Advice: "take the Matrix Market copy, or make one with readHB and writeMM of R's Matrix package",
+	},
 	{What: "ARFF", Extensions: []string{"arff"}, start: startsLike(`(?i)^(\s*%.*\n)*\s*@relation\s`), Advice: "save it as CSV"},
 
 	{What: "xz-compressed", Magic: []string{"\xfd7zXZ\x00"}, Advice: "pipe it through xz -dc"},
@@ -121,6 +126,7 @@ var registry = []*Format{
 	{What: "a DuckDB database", Magic: []string{"DUCK"}, Offset: 8, Advice: "export the table as Parquet"},
 	{What: "HDF5", Magic: []string{"\x89HDF"}, Advice: saveAsArray},
 	{What: "a MATLAB file", Magic: []string{"MATLAB "}, Advice: saveAsArray},
+	{What: "a fastText model", Magic: []string{"\xba\x16\x4f\x2f"}, Advice: "give the .vec file that comes with it"},
 	{What: "a Python pickle", Magic: magics("\x80", 2, 5, ""), Advice: saveAsTable},
 	{What: "an R data file", Magic: []string{"RDX", "X\n\x00\x00"}, Advice: saveAsTable},
 	{What: "a PDF document", Magic: []string{"%PDF-"}},

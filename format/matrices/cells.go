@@ -1,6 +1,7 @@
 package matrices
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -147,8 +148,11 @@ func (l *inMemory) nameFeatures(features [][]string, mention bool) {
 	for j, fields := range features {
 		l.saved = append(l.saved, cmp.Or(fields[min(1, len(fields)-1)], fields[0]))
 		if len(fields) > 2 {
-			others[j] = fields[2] != geneExpression
-			counts[fields[2]]++
+			kind := strings.Join(strings.Fields(fields[2]), " ")
+			if others[j] = kind != "" && !strings.EqualFold(kind, geneExpression); !others[j] {
+				kind = geneExpression
+			}
+			counts[kind]++
 		}
 	}
 	if l.names = table.DistinctNames(l.saved); counts[geneExpression] == 0 || len(counts) == 1 {
@@ -167,12 +171,17 @@ func readList(ctx context.Context, path string, lines *source.Account) (list [][
 	if err != nil {
 		return nil, err
 	}
+	separator := "\t"
 	err = src.EachChunk(func(rows *source.Rows) error {
 		for line := range rows.All() {
 			if rows.Skips(line, 0) {
 				continue
 			}
-			fields := strings.Split(string(line), "\t")
+			// A list that a spreadsheet has saved again may have commas or semicolons.
+			if at := bytes.IndexAny(line, ",;"); list == nil && at >= 0 && !bytes.Contains(line, []byte(separator)) {
+				separator = string(line[at])
+			}
+			fields := strings.Split(string(line), separator)
 			// R's write.table quotes every name.
 			for j := range fields {
 				fields[j] = strings.Trim(fields[j], `" `)

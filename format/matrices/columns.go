@@ -205,7 +205,7 @@ func (c chooser) pickUnasked(s *selection, isDropped map[int]bool) error {
 }
 
 var labelName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?i:(.*[_. ])?id|date|index|label|class|target|row[_. ]?(id|names?|num|number)|#|unnamed: 0(\.\d)?|\.\.\.1|__index_level_\d+__)$|[a-z]I[Dd]$`)
+	return regexp.MustCompile(`^(?i:(.*[_. ])?id|id_ref|date|index|label|class|target|row[_. ]?(id|names?|num|number)|#|unnamed: 0(\.\d)?|\.\.\.1|__index_level_\d+__)$|[a-z]I[Dd]$`)
 })
 
 // isLabel knows the unnamed leading columns of pandas and R, and what each calls them on reading them back.

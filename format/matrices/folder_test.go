@@ -36,6 +36,7 @@ func TestFolders(t *testing.T) {
 			"[[AC-1 GSM1_a] [GT-1 GSM1_a] [T GSM2] [U GSM2]]",
 		},
 		{"raw beside filtered", none, slices.Concat(sample("raw/", "genes.tsv", genes), sample("filtered/", "genes.tsv", genes)), "holds several 10x folders"},
+		{"a list saved by a spreadsheet", none, sample("", "features.tsv", "E1;A;gene expression\nE2;BID;Gene Expression\nE3;CD3;Custom\n"), "[A BID] [[1 0] [0 2]]"},
 		{"no barcodes", none, version3[:4], "has no barcodes.tsv"},
 		{"lists that do not fit", none, sample("", "genes.tsv", genes+"E4\tD\n"), "is 3 × 2, but genes.tsv lists 4 features"},
 		{"parts, with a column in their paths", matrices.Options{Keep: []string{"k", "id"}}, parts, "[v] [[1] [2]] [[x a] [y b]]"},

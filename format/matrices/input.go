@@ -22,6 +22,7 @@ var family = format.Family[opener]{
 	{Name: "npz", Format: format.NPZ, Open: openArchive},
 	{Name: "mtx", Format: format.MatrixMarket, Open: withoutOptions(openMatrixMarket)},
 	{Name: "libsvm", Format: format.LIBSVM, Open: withoutOptions(openFeatures)},
+	{Name: "word2vec", Format: format.Word2Vec, Open: withoutOptions(openBinaryVectors)},
 	{Name: "parquet", Format: format.Parquet, Open: withoutOptions(openParquet)},
 }
 

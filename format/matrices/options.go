@@ -22,6 +22,9 @@ type Options struct {
 	Columns, Drop, Keep []string
 	// Array names the array to read from a .npz archive.
 	Array string
+	// Renumber is added to the feature numbers of LIBSVM files: −1, 0 or 1, for all the files or for each in turn.
+	// If it is empty, files that seem to count from 0 and from 1 are not mixed, with each other or with Match.
+	Renumber []int
 	// Triples names the columns of a list of cells: the row's name, the column's name and, unless each counts 1, the value.
 	// All the inputs then make one sparse matrix, whose rows and columns are in the order of their names.
 	Triples []string
@@ -48,8 +51,8 @@ type Options struct {
 	Model *Model
 
 	// The rest is for the Reader of a table that is then rearranged. lenient lets missing values through as they are,
-	// wantsNames keeps a column that names the rows, and noValues takes the kept columns alone.
-	lenient, wantsNames, noValues bool
+	// wantsNames keeps a column that names the rows, and noValues takes the kept columns alone. listsCells is set for triples.
+	lenient, wantsNames, noValues, listsCells bool
 }
 
 // Normalization says how each row is scaled.
@@ -99,6 +102,8 @@ func (o Options) check() error {
 		return option.Invalidf("Normalize", "rows can be scaled by total or l2, not %q", o.Normalize)
 	case !slices.Contains([]Repeats{RepeatsAuto, RepeatsMean, RepeatsSum, RepeatsLast}, o.Repeats):
 		return option.Invalidf("Repeats", "repeats can be handled by mean, sum or last, not %q", o.Repeats)
+	case slices.ContainsFunc(o.Renumber, func(step int) bool { return step < -1 || step > 1 }):
+		return option.Invalidf("Renumber", "Options.Renumber takes -1, 0 or 1")
 	case len(o.Triples) == 0 && o.Repeats != RepeatsAuto:
 		return option.Invalidf("Repeats", "Options.Repeats needs Options.Triples")
 	case len(o.Triples) == 1 || len(o.Triples) > 3:

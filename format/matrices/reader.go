@@ -78,6 +78,8 @@ func (r *Reader) openFirst(ctx context.Context) (err error) {
 		if err := r.alignFeatures(ctx); err != nil {
 			return err
 		}
+	} else if len(r.options.Renumber) > 0 && r.inputs[0].format != rearrangedFormat {
+		return r.inputs[0].src.Errorf(0, "is not LIBSVM, so Options.Renumber does not apply")
 	}
 	if err := r.selectColumns(r.inputs[0]); err != nil {
 		return err

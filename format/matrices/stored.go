@@ -19,7 +19,7 @@ type storedCells struct {
 	src     *source.Source
 	shape   layout
 	request request
-	// labels and lines are those of each row, if the format has them.
+	// labels and lines are those of each row, if the format has them. labels may hold only the block at hand.
 	labels keptRows
 	lines  []int
 }
@@ -101,7 +101,7 @@ func (s storedCells) keep(all matrix.Matrix, top int) keptRows {
 		next := 0
 		for _, j := range s.request.kept {
 			if k := labelColumn(j); j < 0 {
-				text = append(text[:0], s.labels.texts[top+i][k]...)
+				text = append(text[:0], s.labels.texts[(top+i)%len(s.labels.texts)][k]...)
 				kept.add(text, s.labels.typeAt(top+i, k))
 			} else {
 				text, next = strconv.AppendFloat(text[:0], cells.At(i, next), 'f', -1, bits), next+1

@@ -23,6 +23,8 @@ type text struct {
 	listed []int
 }
 
+const seriesMark = "!Series_"
+
 func openText(src *source.Source, format string, options Options) (decoder, error) {
 	settings := options.Table
 	if vectors, err := openWordVectors(src, format, settings); vectors != nil || err != nil {
@@ -30,6 +32,13 @@ func openText(src *source.Source, format string, options Options) (decoder, erro
 	}
 	if ratings, err := openDoubleColons(src, settings); ratings != nil || err != nil {
 		return ratings, err
+	}
+	if err := skipWordCounts(src, options); err != nil {
+		return nil, err
+	}
+	// A GEO series matrix describes its samples in lines that have the shape of rows.
+	if settings.Comments == "" && string(src.Peek(len(seriesMark))) == seriesMark {
+		settings.Comments = "!"
 	}
 	settings.Format = format
 	settings.Wanted = slices.Concat(options.Columns, options.Drop, options.Keep)
@@ -52,6 +61,9 @@ func openText(src *source.Source, format string, options Options) (decoder, erro
 	if !t.HasHeader && settings.Header == table.HeaderAuto && len(t.Columns) > 2 && len(t.Sample) > 1 && slices.Equal(t.Sample[0], table.NumberedColumns("", 0, len(t.Columns))) {
 		t.Notices = append(t.Notices, src.Name+": the first row counts from 0 and was read as data; if it is the names that pandas gives, use Options{Header: HeaderPresent}")
 	}
+	if last := len(t.Preamble) - 1; !t.HasHeader && settings.Header == table.HeaderAuto && last >= 0 && len(t.Columns) > 1 && countWords(t.Preamble[last][1:]) == len(t.Columns) {
+		t.Notices = append(t.Notices, src.Noticef("the comment above the rows has a word for each column; if it names them, give Options{Header: HeaderPresent}"))
+	}
 	var unproven []int
 	for j, name := range t.Columns {
 		constant := len(t.Sample) > 1 && !slices.ContainsFunc(t.Sample, func(row []string) bool { return row[j] != t.Sample[0][j] })
@@ -65,6 +77,30 @@ func openText(src *source.Source, format string, options Options) (decoder, erro
 	decoded := &text{src: src, table: t, shape: shape, unproven: unproven}
 	decoded.findLists(options)
 	return decoded, nil
+}
+
+func countWords(line string) int {
+	return len(strings.FieldsFunc(line, func(r rune) bool { return isSeparator(r) || r == ',' || r == ';' }))
+}
+
+var bagOfWords = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^((?:\d+[ \t\r]*\n){3})\d+[ \t]+\d+[ \t]+[\d.]+[ \t\r]*\n`)
+})
+
+// skipWordCounts passes over the numbers of documents, words and triples that a UCI bag of words starts with.
+func skipWordCounts(src *source.Source, options Options) error {
+	if err := src.AsText(); err != nil {
+		return err
+	}
+	match := bagOfWords().FindSubmatch(src.Peek(headBytes))
+	if match == nil {
+		return nil
+	} else if !options.listsCells {
+		return src.Errorf(0, `is a UCI bag of words, which lists document, word and count; give Options{Triples: "1,2,3"}`)
+	}
+	src.Skip(len(match[1]))
+	src.Lines.Add(source.Account{Total: 3, Header: 3})
+	return nil
 }
 
 func isFraction(number string) bool {

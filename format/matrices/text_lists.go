@@ -52,8 +52,7 @@ func (t *text) findLists(options Options) {
 			return err == nil && at == j
 		})
 	}
-	// The numbers of a list have decimal points, whatever the other cells have.
-	if x, err := t.table.Number([]byte("1.5")); err != nil || x != 1.5 || t.shape.Names == nil {
+	if t.shape.Names == nil {
 		return
 	}
 	shape, measurements := &t.shape, 0
@@ -79,6 +78,16 @@ func (t *text) findLists(options Options) {
 		shape.Names, shape.Cols = slices.Concat(shape.Names, elementNames(name, length)), shape.Cols+length
 		shape.text, shape.fractions = append(shape.text, make([]bool, length)...), append(shape.fractions, make([]bool, length)...)
 	}
+}
+
+var withPoints = table.NewNumbers('.')
+
+// number reads a cell of column j. The numbers of a list have decimal points, whatever the other cells have.
+func (t *text) number(j int, cell []byte) (float64, error) {
+	if j >= len(t.table.Columns) {
+		return withPoints.Number(cell)
+	}
+	return t.table.Number(cell)
 }
 
 // spread appends a row's fields to out, and then the elements of its lists. One that is absent or empty has empty cells.

@@ -30,7 +30,7 @@ func (t *text) firstRows(values []int) sample {
 	return sample{
 		rows: len(rows), cols: len(values),
 		value: func(i, j int) float64 {
-			if value, err := t.table.Number(cell(i, j)); err == nil {
+			if value, err := t.number(values[j], cell(i, j)); err == nil {
 				return value
 			}
 			return math.NaN()
@@ -87,7 +87,7 @@ func (t *text) parseRow(out *parsedRows, fields [][]byte, request request, n *ro
 	}
 	cells := out.values
 	for _, j := range request.values {
-		value, err := t.table.Number(fields[j])
+		value, err := t.number(j, fields[j])
 		if err != nil {
 			if value, err = unusualCell(string(fields[j]), err, request.lenient, t.shape.text[j]); err != nil {
 				return fmt.Errorf("%s: %w", t.shape.describe(j), err)

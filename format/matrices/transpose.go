@@ -16,7 +16,7 @@ import (
 // Missing values pass through, to be handled as cells of the new rows.
 func openTransposed(ctx context.Context, parts []dataset, options Options) (in *input, err error) {
 	saved, err := newReader(ctx, parts, Options{
-		Table: options.Table, Columns: options.Columns, Drop: options.Drop, Keep: options.Keep, Array: options.Array,
+		Table: options.Table, Columns: options.Columns, Drop: options.Drop, Keep: options.Keep, Array: options.Array, Renumber: options.Renumber,
 		lenient: options.Missing != MissingIsError, wantsNames: true,
 	})
 	if err != nil {

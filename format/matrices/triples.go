@@ -43,8 +43,8 @@ type side struct {
 func openTriples(ctx context.Context, parts []dataset, options Options) (in *input, err error) {
 	valued := len(options.Triples) == 3
 	list, err := newReader(ctx, parts, Options{
-		Table: options.Table, Array: options.Array, Missing: options.Missing,
-		Keep: options.Triples[:2], Columns: options.Triples[2:], noValues: !valued,
+		Table: options.Table, Array: options.Array, Renumber: options.Renumber, Missing: options.Missing,
+		Keep: options.Triples[:2], Columns: options.Triples[2:], noValues: !valued, listsCells: true,
 	})
 	if err != nil {
 		return nil, err
@@ -68,7 +68,8 @@ func openTriples(ctx context.Context, parts []dataset, options Options) (in *inp
 		return nil, option.Invalidf("Keep", "a row is made of many triples, so Options.Keep has nothing to copy but %s, which is kept anyway", escape.Quote(rows.title))
 	}
 	if err := list.Each(ctx, t.add); err != nil {
-		return nil, err
+		// A triple cannot be filled in, so no mean is offered.
+		return nil, mismatch{errors.New(strings.Replace(err.Error(), missingAdvice, `Options{Missing: "drop"} leaves such triples out`, 1)), err}
 	}
 	if len(t.values) == 0 {
 		return nil, list.inputs[0].src.Errorf(0, "has no triple with both its names")

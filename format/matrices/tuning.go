@@ -27,6 +27,10 @@ const (
 	// longestPath keeps the names of deeply nested JSON members from taking quadratic memory.
 	longestPath = 1 << 10
 
+	// clearFit is how many times smaller the squared gap between two inputs' means must be, under one numbering of
+	// their features, to rule out the other. The noise of a few rows adds to both gaps alike, and brings their ratio nearer to 1.
+	clearFit = 2
+
 	// rowTotal is the sum that single-cell work scales a cell's counts to.
 	rowTotal = 1e4
 	// transformGrain is the number of cells that one worker transforms at a time.

@@ -129,6 +129,7 @@ class Matrix(Common, Text, total=False):
     triples: Sequence[Hashable]
     repeats: Literal["mean", "sum", "last"]
     array: str
+    renumber: int | Sequence[int]
     transpose: bool
     normalize: Literal["total", "l2"]
     log1p: bool

@@ -19,6 +19,7 @@ func matrixFlags(cmd *cobra.Command, options *matrices.Options) {
 	choiceFlag(cmd, &options.Repeats, "repeats", "what --triples makes of a pair that comes again (default: the mean rating, or the count)",
 		matrices.RepeatsMean, matrices.RepeatsSum, matrices.RepeatsLast)
 	flags.StringVar(&options.Array, "array", "", "the `name` of the array to read from a .npz file")
+	flags.IntSliceVar(&options.Renumber, "renumber", nil, "add these `steps`, -1, 0 or 1, to the feature numbers of the LIBSVM files: one for all, or one for each")
 	tableFlags(cmd, &options.Table, matrices.Formats()...)
 }
 

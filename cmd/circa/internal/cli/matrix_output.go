@@ -8,7 +8,6 @@ import (
 
 	"github.com/circa/circa/format/matrices"
 	"github.com/circa/circa/internal/escape"
-	"github.com/circa/circa/matrix"
 	"github.com/circa/circa/reduce"
 )
 
@@ -32,11 +31,6 @@ func (r *run) writeMatrix(path string, output matrices.Output, fill func(*matric
 	err = w.Close()
 	r.noteNeutralized(path, w.Neutralized())
 	return err
-}
-
-// writeWhole makes an output of a matrix that is in memory.
-func (r *run) writeWhole(path string, names []string, m matrix.Dense[float64]) error {
-	return r.writeMatrix(path, matrices.Output{Names: names, Rows: m.Rows}, func(w *matrices.Writer) error { return w.Write(m, nil) })
 }
 
 // matrixSink makes an output of a task's rows. It is nil if no path was given.

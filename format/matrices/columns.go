@@ -34,6 +34,8 @@ type chooser struct {
 	want  Schema
 	later bool
 	notef func(format string, args ...any)
+	// labels names the first input's, since a later one may have the same codes with no leading zero.
+	labels []string
 }
 
 // selectColumns settles the columns of an input. The first input sets those of the matrix.
@@ -46,7 +48,7 @@ func (r *Reader) selectColumns(in *input) error {
 			in.pathColumns = append(in.pathColumns, source.PathColumn{Name: name})
 		}
 	}
-	c := chooser{in.layout().withPathColumns(in.pathColumns), options, r.schema, later, func(format string, args ...any) { r.note(in.src.Noticef(format, args...)) }}
+	c := chooser{in.layout().withPathColumns(in.pathColumns), options, r.schema, later, func(format string, args ...any) { r.note(in.src.Noticef(format, args...)) }, r.labels}
 	r.note(in.notices()...)
 	s, err := c.choose()
 	if err != nil {
@@ -61,6 +63,7 @@ func (r *Reader) selectColumns(in *input) error {
 	switch {
 	case !later:
 		r.selected, r.kept, r.unkept = true, c.namesOf(s.kept), c.namesOf(c.rowNames(s))
+		r.labels = c.namesOf(s.labels)
 		r.carried = len(options.Keep) == 0 && len(s.kept) > 0 && !options.wantsNames && !slices.ContainsFunc(c.aliases, func(a alias) bool { return a.namesRows })
 	case len(r.kept) == 0:
 		s.kept = nil
@@ -122,7 +125,7 @@ func (c chooser) keep() (kept []int, err error) {
 	return nil, nil
 }
 
-func marked(marks []bool, j int) bool { return marks != nil && marks[j] }
+func marked(marks []bool, j int) bool { return j < len(marks) && marks[j] }
 
 func (c chooser) choose() (s selection, err error) {
 	if err := limit.Memory(32*float64(c.Cols), fmt.Sprintf("a matrix of %d columns", c.Cols)); err != nil {
@@ -192,7 +195,7 @@ func (c chooser) pickUnasked(s *selection, isDropped map[int]bool) error {
 		case isKept[j], marked(c.aside, j):
 		case marked(c.text, j):
 			s.text = append(s.text, j)
-		case marked(c.index, j), c.isLabel(j):
+		case marked(c.index, j), c.isLabel(j), c.Names != nil && slices.Contains(c.labels, c.Names[j]):
 			s.labels = append(s.labels, j)
 		default:
 			s.values = append(s.values, j)
@@ -205,7 +208,7 @@ func (c chooser) pickUnasked(s *selection, isDropped map[int]bool) error {
 }
 
 var labelName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?i:(.*[_. ])?id|id_ref|date|index|label|class|target|row[_. ]?(id|names?|num|number)|#|unnamed: 0(\.\d)?|\.\.\.1|__index_level_\d+__)$|[a-z]I[Dd]$`)
+	return regexp.MustCompile(`^(?i:(.*[_. ])?(id|fips|(zip|post|postal)[_. -]?code)|id_ref|zip|date|index|label|class|target|row[_. ]?(id|names?|num|number)|#|unnamed: 0(\.\d)?|\.\.\.1|__index_level_\d+__)$|[a-z]I[Dd]$`)
 })
 
 // isLabel knows the unnamed leading columns of pandas and R, and what each calls them on reading them back.

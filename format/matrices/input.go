@@ -54,7 +54,7 @@ type layout struct {
 	rows int
 	// text marks the columns that do not hold numbers. It is nil if all do.
 	text []bool
-	// index marks the columns that the file itself calls an index. It is nil if the format cannot say.
+	// index marks the columns that the file itself calls an index, or spells as codes. It is nil if the format cannot say.
 	index []bool
 	// aside marks the columns of numbers that are used only if they are asked for. It may be nil.
 	aside []bool

@@ -74,6 +74,9 @@ func openText(src *source.Source, format string, options Options) (decoder, erro
 		}
 		shape.fractions = append(shape.fractions, !shape.text[j] && slices.ContainsFunc(t.Sample, func(row []string) bool { return isFraction(row[j]) }))
 	}
+	if t.HasHeader {
+		shape.index = codeColumns(t.Sample, shape.text)
+	}
 	decoded := &text{src: src, table: t, shape: shape, unproven: unproven}
 	decoded.findLists(options)
 	return decoded, nil
@@ -101,6 +104,22 @@ func skipWordCounts(src *source.Source, options Options) error {
 	src.Skip(len(match[1]))
 	src.Lines.Add(source.Account{Total: 3, Header: 3})
 	return nil
+}
+
+// codeColumns marks the columns of digits with leading zeros, such as 00501. Two digits are rather an hour or a month,
+// and if every column of numbers has such zeros, they are padding.
+func codeColumns(sample [][]string, isText []bool) []bool {
+	codes, measured := make([]bool, len(isText)), false
+	for j := range codes {
+		padded := func(row []string) bool { return len(row[j]) > 2 && row[j][0] == '0' }
+		notDigits := func(row []string) bool { return strings.Trim(row[j], "0123456789") != "" && !table.IsMissing(row[j]) }
+		codes[j] = slices.ContainsFunc(sample, padded) && !slices.ContainsFunc(sample, notDigits)
+		measured = measured || !codes[j] && !isText[j]
+	}
+	if !measured {
+		return nil
+	}
+	return codes
 }
 
 func isFraction(number string) bool {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/circa/circa/format/source"
 	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/graph"
 	"github.com/circa/circa/internal/escape"
@@ -57,9 +58,13 @@ func (r *reader) readEdgeList(format string) (listing, error) {
 }
 
 // adviseOnLoneVertex adds to the error for a row of one field how this table would list a vertex with no edges.
+// A first row is more likely a count.
 func (s *edgeScan) adviseOnLoneVertex(err error) error {
 	if count, ok := errors.AsType[*table.FieldCountError](err); !ok || count.Row != 1 {
 		return err
+	}
+	if fault, ok := errors.AsType[*source.Error](err); ok && fault.Line <= len(s.table.Preamble)+1 {
+		return fmt.Errorf("%w; a count above the rows suggests another format, such as a mesh; if the rows are edges, remove it or give Options.SkipBad", err)
 	}
 	cells, delimiter := slices.Repeat([]string{"1"}, len(s.table.Columns)), " "
 	cells[s.source], cells[s.target] = "4", "4"

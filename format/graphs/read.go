@@ -18,6 +18,8 @@ var family = format.Family[func(*reader) (listing, error)]{
 	{Name: "edges", Format: format.Text, Open: edgeListReader("edges")},
 	{Name: "csv", Format: format.CSV, Open: edgeListReader("csv")},
 	{Name: "tsv", Format: format.TSV, Open: edgeListReader("tsv")},
+	{Name: "jsonl", Format: format.JSONLines, Open: (*reader).readJSON},
+	{Name: "json-array", Format: format.JSONDocument, Open: (*reader).readJSON},
 	{Name: "parquet", Format: format.Parquet, Open: (*reader).readParquet},
 	{Name: "gml", Format: format.GML, Open: documentReader(parseGML)},
 	{Name: "graphml", Format: format.GraphML, Open: documentReader(parseGraphML)},
@@ -37,9 +39,9 @@ type Options struct {
 	// if that is empty, the extension or the first bytes decide.
 	Table table.Options
 	// Source, Target and Weight pick an edge list's columns by name, or by position from 1.
-	// Weight also picks the attribute of an edge in GML, GraphML and GEXF.
+	// Weight also picks the attribute of an edge in GML, GraphML, GEXF and node-link JSON.
 	Source, Target, Weight string
-	// Names says what the vertices of those three formats, and of Pajek, are called.
+	// Names says what the vertices of those four formats, and of Pajek, are called.
 	Names Naming
 	// Unweighted ignores any weights, and how often an edge is listed.
 	Unweighted bool
@@ -142,7 +144,8 @@ func (r *reader) list() (listing, error) {
 	if err != nil {
 		return listing{}, err
 	}
-	if notice != "" {
+	// Which kind of JSON it is shows only in reading it.
+	if notice != "" && !isJSON(opener.Format) {
 		r.notices = append(r.notices, notice)
 	}
 	if err := r.checkOptions(opener.Format); err != nil {
@@ -151,8 +154,10 @@ func (r *reader) list() (listing, error) {
 	return opener.Open(r)
 }
 
+func isJSON(f *format.Format) bool { return f == format.JSONLines || f == format.JSONDocument }
+
 func (r *reader) checkOptions(f *format.Format) error {
-	hasColumns := f == format.Text || f == format.CSV || f == format.TSV || f == format.Parquet
+	hasColumns := f == format.Text || f == format.CSV || f == format.TSV || f == format.Parquet || isJSON(f)
 	hasAttributes := f == format.GML || f == format.GraphML || f == format.GEXF
 	switch {
 	case r.Unweighted && r.Weight != "":

@@ -213,7 +213,7 @@ var badFiles = []fileCase{
 	{"one column twice", "g.txt", "1 2\n", graphs.Options{Source: "1", Target: "1"}, "named twice"},
 	{"an adjacency matrix", "g.csv", "0,1,1\n1,0,0\n1,0,0\n", plain, "adjacency matrix"},
 	{"a named adjacency matrix", "g.csv", ",a,b,c\na,0,1,1\nb,1,0,0\nc,1,0,0\n", plain, "adjacency matrix"},
-	{"JSON", "g.txt", "{\n \"nodes\": []\n}", plain, "is one JSON document"},
+	{"JSON", "g.txt", "{\n \"nodes\": []\n}", plain, "is not a node-link document"},
 	{"columns of a matrix", "g.mtx", "", graphs.Options{Source: "1"}, "edge list"},
 
 	{"GML cut short", "g.gml", twoNodes + "edge [ source 1", plain, "line 2: the file ends inside"},

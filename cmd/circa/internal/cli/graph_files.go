@@ -26,7 +26,7 @@ func graphFlags(cmd *cobra.Command, options *graphs.Options) {
 	options.Symmetrize = graph.Max
 	choiceFlag(cmd, &options.Symmetrize, "symmetrize", "how to join the weights of an edge's two directions", graph.Max, graph.Sum)
 	flags.BoolVar(&options.Bipartite, "bipartite", false, "keep the names of sources apart from those of targets")
-	choiceFlag(cmd, &options.Names, "names", "what names a vertex in GML, GraphML, GEXF or Pajek", graphs.ByID, graphs.ByLabel)
+	choiceFlag(cmd, &options.Names, "names", "what names a vertex in GML, GraphML, GEXF, Pajek or node-link JSON", graphs.ByID, graphs.ByLabel)
 	cmd.Flag("names").Usage += " (default label, if each has its own)"
 	tableFlags(cmd, &options.Table, graphs.Formats()...)
 }

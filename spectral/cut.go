@@ -200,7 +200,11 @@ func (l *laplacian) cutAlong(ctx context.Context, pairs eigen.Result, options Cu
 		return seen, nil
 	}
 	seen.sweep(slices.Concat(vectors[:1], vectors[repeats:]), options.Trace)
-	return seen, seen.improve(ctx, vectors, repeats)
+	if err := seen.improve(ctx, vectors, repeats); err != nil {
+		return nil, err
+	}
+	seen.tryAllSets()
+	return seen, nil
 }
 
 // sweepVectors returns D^(−½)f for each eigenvector f, and how many of their eigenvalues are nearly copies of the
@@ -262,6 +266,9 @@ func (l *laplacian) searchComponents(ctx context.Context, options CutOptions) (*
 			}
 			deal(set)
 		}
+	}
+	if options.improves() {
+		seen.tryAllSets()
 	}
 	return seen, nil
 }

@@ -112,7 +112,7 @@ func newBand(g *graph.Graph, set []bool, vertices []int32, h float64) *band {
 
 // minimize returns T, by push–relabel. It is the vertices from which no demand can be reached.
 func (b *band) minimize(ctx context.Context, set []bool) ([]bool, error) {
-	for active := b.relabelAll(); len(active) > 0; active = b.relabelAll() {
+	for round, active := 1, b.relabelAll(); len(active) > 0; round, active = round+1, b.relabelAll() {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -120,12 +120,42 @@ func (b *band) minimize(ctx context.Context, set []bool) ([]bool, error) {
 		for head := 0; head < len(active) && head < 2*len(b.vertices); head++ {
 			active = b.discharge(active[head], active)
 		}
+		if round == slowFlowRounds {
+			b.gather()
+		}
 	}
 	set = slices.Clone(set)
 	for i, v := range b.vertices {
 		set[v] = b.height[i] == b.unreachable()
 	}
 	return set, nil
+}
+
+// gather passes supply and demand alike from the leaves of a spanning forest to its roots, as far as the arcs allow.
+// That keeps the minimum cut, and solves a tree outright. Pushes alone take quadratic time on a path of small demands.
+func (b *band) gather() {
+	seen, down := make([]bool, len(b.vertices)), make([]int32, 0, len(b.vertices))
+	branch := func(u int32) {
+		seen[u] = true
+		for at := b.start[u]; at < b.start[u+1]; at++ {
+			if to := b.arcs[at].to; !seen[to] {
+				seen[to], down = true, append(down, at)
+			}
+		}
+	}
+	for root, head := int32(0), 0; int(root) < len(seen); root++ {
+		for branch(root); head < len(down); head++ {
+			branch(b.arcs[down[head]].to)
+		}
+	}
+	for _, at := range slices.Backward(down) {
+		toChild := &b.arcs[at]
+		toParent := &b.arcs[toChild.reverse]
+		flow := min(max(b.excess[toChild.to], -toChild.residual), toParent.residual)
+		toParent.residual, toChild.residual = toParent.residual-flow, toChild.residual+flow
+		b.excess[toChild.to] -= flow
+		b.excess[toParent.to] += flow
+	}
 }
 
 func (b *band) unreachable() int32 { return int32(len(b.vertices)) }

@@ -97,6 +97,8 @@ const (
 const (
 	// Up to thoroughEdges, time hardly matters: thoroughVectors more eigenvectors are swept, and every cut is refined.
 	thoroughEdges, thoroughVectors = 100_000, 6
+	// Trying every set of exhaustiveVertices takes about a millisecond.
+	exhaustiveVertices = 16
 	// Eigenvalues within repeatRatio of λ₂ count as copies of it, whose eigenvectors may be mixed.
 	repeatRatio = 1.25
 	// An eigenvalue within sameRatio of λ₂ is reported as a repeat: the default tolerance cannot tell them apart.
@@ -123,6 +125,8 @@ const (
 	// to deepen, and the time of a flow grows faster than its size.
 	bandDepth           = 6
 	leastBand, mostBand = 20_000, 150_000
+	// A flow that has measured its heights slowFlowRounds times is creeping along some long path.
+	slowFlowRounds = 16
 )
 
 // balanceLadder has the least balances at which cuts are sought. Those of Cut.Profile are among them.

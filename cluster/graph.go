@@ -110,6 +110,9 @@ func (j *job) finish(ctx context.Context) (Clustering, error) {
 			connect(j.g, labels, j.K)
 		}
 	}
+	if labels, err = j.withoutOutlier(ctx, labels); err != nil {
+		return Clustering{}, err
+	}
 	numberBySize(labels, j.K)
 	c, err := Certify(j.g, labels, j.spectrum.Values)
 	if err != nil {

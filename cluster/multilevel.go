@@ -28,6 +28,9 @@ func (j *job) finishMultilevel(ctx context.Context) (Clustering, error) {
 	if found := (communities{labels: labels, k: j.K}); found.areWeakAndFew(j.g) && !found.compresses(j.g) {
 		return j.finish(ctx)
 	}
+	if labels, err = j.withoutOutlier(ctx, labels); err != nil {
+		return Clustering{}, err
+	}
 	numberBySize(labels, j.K)
 	c, err := Score(ctx, j.g, labels, j.scoring())
 	c.Notices = append(j.notices(), c.Notices...)

@@ -38,7 +38,7 @@ type PointsOptions struct {
 	// K is the number of clusters. Zero chooses it from the gaps between eigenvalues.
 	K int
 	// MaxK is the largest K that may be chosen. Zero means 40, or 20 above 10,000 rows, and one more
-	// for each further component.
+	// for each further component of the graph, up to five times as many.
 	MaxK int
 	// Method is Auto if empty. With a Bandwidth, Auto is Gaussian.
 	Method Method
@@ -104,24 +104,33 @@ func Points(ctx context.Context, points matrix.Matrix, options PointsOptions) (P
 		return PointClustering{}, err
 	}
 	scaling := chooseScaling(points, options)
-	c, err := pointsInScaling(ctx, points, options, scaling)
-	if err != nil || !scaling.doubtful {
-		return c, err
+	j, err := pointsInScaling(ctx, points, options, scaling)
+	if err == nil && scaling.doubtful {
+		j, err = orStandardized(ctx, points, options, j)
 	}
-	return orStandardized(ctx, points, options, c)
+	if err != nil {
+		return PointClustering{}, err
+	}
+	c, err := j.certify(ctx)
+	return PointClustering{Clustering: c, Similarity: j.best.Similarity, ChoiceGraph: j.choiceGraph, ClearRatio: j.clearRatio, Neighbors: j.neighbors, Scaling: j.scaling}, err
 }
 
-func pointsInScaling(ctx context.Context, points matrix.Matrix, options PointsOptions, scaling Scaling) (PointClustering, error) {
+// pointsInScaling returns a job that has its labels. It has no certificate yet, since another scaling may win.
+func pointsInScaling(ctx context.Context, points matrix.Matrix, options PointsOptions, scaling Scaling) (*pointsJob, error) {
 	j, err := newPointsJob(ctx, points, options, scaling)
 	if err != nil {
-		return PointClustering{}, err
+		return nil, err
 	}
-	best, err := j.bestTrial(ctx)
-	if err != nil {
-		return PointClustering{}, err
+	if j.best, err = j.bestTrial(ctx); err != nil {
+		return nil, err
 	}
-	c, err := j.finish(ctx, best)
-	return PointClustering{Clustering: c, Similarity: best.Similarity, ChoiceGraph: j.choiceGraph, ClearRatio: j.clearRatio, Neighbors: j.neighbors, Scaling: j.scaling}, err
+	g := j.best.Similarity.Graph
+	j.whole = &job{GraphOptions: GraphOptions{K: j.K, Eps: j.Eps, Confidence: j.Confidence, Seed: j.Seed}, keptGraph: keptGraph{g: g, components: g.Components()}, spectrum: j.best.spectrum}
+	if j.labels, err = j.partition(ctx, j.whole); err != nil {
+		return nil, err
+	}
+	numberBySize(j.labels, j.K)
+	return j, nil
 }
 
 func (o PointsOptions) check() error {
@@ -152,6 +161,10 @@ type pointsJob struct {
 	// choiceGraph and clearRatio are as in PointClustering.
 	choiceGraph similarity.Graph
 	clearRatio  float64
+	// best is the graph that was kept, whole is its clustering as a graph, and labels are the result.
+	best   Trial
+	whole  *job
+	labels []int32
 }
 
 func newPointsJob(ctx context.Context, points matrix.Matrix, options PointsOptions, scaling Scaling) (_ *pointsJob, err error) {
@@ -179,15 +192,9 @@ func (j *pointsJob) findNeighbors(ctx context.Context, points matrix.Matrix) (er
 	return err
 }
 
-// finish partitions the graph of a trial, and certifies the result.
-func (j *pointsJob) finish(ctx context.Context, t Trial) (c Clustering, err error) {
-	g := t.Similarity.Graph
-	whole := job{GraphOptions: GraphOptions{K: j.K, Eps: j.Eps, Confidence: j.Confidence, Seed: j.Seed}, keptGraph: keptGraph{g: g, components: g.Components()}, spectrum: t.spectrum}
-	labels, err := j.partition(ctx, &whole)
-	if err != nil {
-		return Clustering{}, err
-	}
-	numberBySize(labels, j.K)
+// certify measures the labels on the graph that they came from.
+func (j *pointsJob) certify(ctx context.Context) (c Clustering, err error) {
+	t, whole := j.best, j.whole
 	tooWide := func(e bound.Estimate) bool { return e.Width() > j.Eps*e.Value }
 	// A small table's trial left its eigenvalues unchecked, and a large table's may have left them too wide.
 	if j.rows <= mostRowsWithRivals || slices.ContainsFunc(t.spectrum.Values[:j.K], tooWide) {
@@ -195,7 +202,7 @@ func (j *pointsJob) finish(ctx context.Context, t Trial) (c Clustering, err erro
 			return Clustering{}, err
 		}
 	}
-	if c, err = Certify(g, labels, whole.spectrum.Values); err != nil {
+	if c, err = Certify(whole.g, j.labels, whole.spectrum.Values); err != nil {
 		return Clustering{}, err
 	}
 	c.Choice, c.Notices = j.choice, slices.Concat(j.neighbors.Notices, t.Similarity.Notices)

@@ -73,20 +73,20 @@ func scalingOf[T matrix.Float](m matrix.Dense[T]) Scaling {
 }
 
 // orStandardized returns the clustering of the standardised columns in place of plain, if it is clearly better.
-func orStandardized(ctx context.Context, points matrix.Matrix, options PointsOptions, plain PointClustering) (PointClustering, error) {
-	scaling, same := plain.Scaling, options
-	scaling.Standardized, same.K = true, int(slices.Max(plain.Labels))+1
+func orStandardized(ctx context.Context, points matrix.Matrix, options PointsOptions, plain *pointsJob) (*pointsJob, error) {
+	scaling, same := plain.scaling, options
+	scaling.Standardized, same.K = true, int(slices.Max(plain.labels))+1
 	rival, err := pointsInScaling(ctx, points, same, scaling)
 	if err != nil {
 		return plain, ctx.Err() // columns that cannot be standardised keep their units
 	}
 	rows := matrix.AsDense(points)
-	if scaling.Gain = explainedShare(rows, rival.Labels, same.K) - explainedShare(rows, plain.Labels, same.K); !(scaling.Gain > clearGain) {
+	if scaling.Gain = explainedShare(rows, rival.labels, same.K) - explainedShare(rows, plain.labels, same.K); !(scaling.Gain > clearGain) {
 		return plain, nil
 	} else if options.K == 0 {
 		return pointsInScaling(ctx, points, options, scaling)
 	}
-	rival.Scaling = scaling
+	rival.scaling = scaling
 	return rival, nil
 }
 

@@ -12,6 +12,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/circa/circa/internal/parallel"
 	"github.com/circa/circa/matrix"
 	"github.com/circa/circa/progress"
@@ -25,13 +27,8 @@ func (r *refinement) meanField(ctx context.Context) (done bool, err error) {
 		return false, nil
 	}
 	likeliest, err := r.likeliestLabels(ctx, within, between)
-	if err != nil {
+	if err != nil || r.volumeChange(likeliest) > volumeTolerance {
 		return false, err
-	}
-	for label, part := range r.g.Parts(likeliest, k) {
-		if math.Abs(part.Volume/r.g.TotalVolume()-r.share[label]) > volumeTolerance*r.share[label] {
-			return false, nil
-		}
 	}
 	for v, to := range likeliest {
 		if to != r.labels[v] && r.spare[r.labels[v]] > 0 && r.g.Degrees()[v] > 0 {
@@ -41,6 +38,21 @@ func (r *refinement) meanField(ctx context.Context) (done bool, err error) {
 	return true, nil
 }
 
+// volumeChange returns the most that other labels change a cluster's volume, as a share of it.
+func (r *refinement) volumeChange(labels []int32) (most float64) {
+	volumes := make([]float64, len(r.share))
+	for v, degree := range r.g.Degrees() {
+		volumes[labels[v]] += degree
+	}
+	for label, share := range r.share {
+		if change := math.Abs(volumes[label]/r.g.TotalVolume() - share); change > most*share {
+			most = change / share
+		}
+	}
+	return most
+}
+
+// likeliestLabels stops early if the volumes drift too far to come back.
 func (r *refinement) likeliestLabels(ctx context.Context, within, between float64) ([]int32, error) {
 	n, k := len(r.labels), len(r.share)
 	// Weights count as multiples of the mean one, so that their scale does not matter.
@@ -61,17 +73,24 @@ func (r *refinement) likeliestLabels(ctx context.Context, within, between float6
 				for label, share := range r.share {
 					own[label] = (own[label] - penalty*share) / unit
 				}
-				likeliest[v] = toMessage(messages.Row(v), own, odds)
+				likeliest[v] = int32(floats.MaxIdx(own))
+			}
+		})
+		if round == meanFieldRounds-1 || r.volumeChange(likeliest) > lostVolume {
+			break
+		}
+		parallel.Ranges(n, vertexGrain, func(lo, hi int) {
+			for v := lo; v < hi; v++ {
+				toMessage(messages.Row(v), scores.Row(v), scores.At(v, int(likeliest[v])), odds)
 			}
 		})
 	}
 	return likeliest, nil
 }
 
-// toMessage turns a vertex's log-likelihoods into what each edge to it adds to those of a neighbour.
-// It returns the vertex's likeliest cluster.
-func toMessage(messages, scores []float64, odds float64) (likeliest int32) {
-	top, total := slices.Max(scores), 0.0
+// toMessage turns a vertex's log-likelihoods, of which top is the highest, into what each edge to it adds to those of a neighbour.
+func toMessage(messages, scores []float64, top, odds float64) {
+	total := 0.0
 	for label, score := range scores {
 		messages[label] = math.Exp(score - top)
 		total += messages[label]
@@ -79,5 +98,4 @@ func toMessage(messages, scores []float64, odds float64) (likeliest int32) {
 	for label, p := range messages {
 		messages[label] = math.Log1p(odds * p / total)
 	}
-	return int32(max(slices.Index(scores, top), 0))
 }

@@ -71,6 +71,17 @@ const (
 	mostResolutions, spareCommunities = 6, 0.1
 )
 
+// A cluster that is far worse than the others, with k given.
+const (
+	// In meshes, roads and social graphs the worst conductance is a few times the mean. Past outlierRatio it is an outlier.
+	outlierRatio = 10
+	// Another partition must be outlierGain times better in that, since it is less likely. One that splits a real community is not.
+	outlierGain = 4
+	// It is merged from up to piecesPerCluster·k pieces. Their number grows at least as the root of the resolution,
+	// so finerResolution times the fitted one gives about as many.
+	piecesPerCluster, finerResolution = 4, 16
+)
+
 // Choosing k for a graph.
 const (
 	// The search for a gap goes up to each of these in turn, since its cost grows as k² and most graphs need only the first.
@@ -147,4 +158,6 @@ const (
 	meanFieldRounds = 6
 	// They take each cluster's volume as fixed, so their result is dropped if one changes by over volumeTolerance.
 	volumeTolerance = 0.1
+	// They are given up as soon as one grows by over lostVolume times its own, since later rounds only add to such a drift.
+	lostVolume = 1
 )

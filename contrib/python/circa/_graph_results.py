@@ -154,6 +154,7 @@ class Numbered(Partition):
 class PointClustering(Numbered, OfRows):
     """`labels` has each row's cluster."""
 
+    column_names: list[str] | None = field(repr=False)
     similarity: Similarity
     scaling: Scaling
     candidates_graph: CandidatesGraph | None = field(default=None, repr=False)

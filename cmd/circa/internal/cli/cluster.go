@@ -34,7 +34,12 @@ func clusterGraphCommand() *cobra.Command {
 		Long: `Finds the communities of a graph, or with -k splits it into that many clusters. Each is
 connected, and is shown with its best-connected members and its conductance: the share of
 its edges' weight that leaves it. The k-way expansion is the least that the worst
-conductance can be; its interval runs from what no partition can beat to what this one reaches.
+conductance can be; its interval runs from what no partition can beat to the best that was
+seen, in this partition or in another that was tried.
+
+With -k it seeks the partition that best explains the edges: much weight inside clusters of
+even volume. That need not have the lowest conductance, which often belongs to small
+dangling sets. But if one cluster is far worse than the rest, it seeks one that spares it.
 
 Without -k it seeks the highest modularity, by the Leiden algorithm and by eigenvectors, and
 says if a random graph would do as well. --resolution asks for finer or coarser communities.

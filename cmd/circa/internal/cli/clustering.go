@@ -11,6 +11,7 @@ import (
 	"github.com/circa/circa/cluster"
 	"github.com/circa/circa/cmd/circa/internal/report"
 	"github.com/circa/circa/format/graphs"
+	"github.com/circa/circa/graph"
 )
 
 const (
@@ -79,6 +80,9 @@ func addClusteringWith(answer *report.Answer, c cluster.Clustering, clusters rep
 	answer.Add("eigenvalues", "", report.ListOf(c.Eigenvalues, report.Estimate))
 	addLargestFirst(answer, c, clusters)
 	answer.Say("%s", verdict(c))
+	if worst := slices.IndexFunc(c.Clusters, func(part graph.Part) bool { return part.Conductance == c.Worst }); c.Worst > 0 && worst >= 0 {
+		answer.Say("The worst cluster is %s, of size %s.%s", report.Words(clusters.Rows[worst][0]), report.Words(report.Int(c.Clusters[worst].Size)), betterSeen(c))
+	}
 	if byEigenvectors(c) {
 		answer.Say("%s", stability(c))
 	}
@@ -175,6 +179,14 @@ func verdict(c cluster.Clustering) string {
 		return "No edge leaves a cluster."
 	}
 	return fmt.Sprintf("The worst conductance is %s; the best possible is %s.", report.Words(report.Number(c.Worst)), report.Interval(c.Expansion))
+}
+
+// betterSeen explains a high end that is below this partition's worst conductance.
+func betterSeen(c cluster.Clustering) string {
+	if c.Expansion.High*(1+1e-9) >= c.Worst {
+		return ""
+	}
+	return fmt.Sprintf(" The high end comes from another partition that was tried, whose worst is %s.", report.Words(report.Number(c.Expansion.High)))
 }
 
 // sizesHeadline leads with the number of parts and their sizes. The first part is the largest.

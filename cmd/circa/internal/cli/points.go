@@ -15,6 +15,7 @@ import (
 	"github.com/circa/circa/format/matrices"
 	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/graph"
+	"github.com/circa/circa/internal/escape"
 )
 
 type pointsJob struct {
@@ -44,7 +45,7 @@ that svd, pca or project wrote, only the scores are used, and the other columns 
   circa cluster points -k 2 --bandwidth 0.3 points.csv --graph edges.csv`,
 	}
 	flags, options := cmd.Flags(), &job.options
-	clusterCountFlags(cmd, &options.K, &options.MaxK, "40, or 20 above 10,000 rows")
+	clusterCountFlags(cmd, &options.K, &options.MaxK, "40, or 20 above 10,000 rows, plus 1 for each further component of the graph, up to 5 times as many")
 	outputFlag(cmd, &job.output, "output", "o", "each row's cluster", tableFormats...)
 	outputFlag(cmd, &job.graph, "graph", "", "the similarity graph", slices.Concat(tableFormats, []string{"mtx"})...)
 	choiceFlag(cmd, &options.Method, "method", "the graph", cluster.Auto, cluster.KNN, cluster.Gaussian)
@@ -99,7 +100,7 @@ func (job *pointsJob) run(r *run) (*report.Answer, error) {
 	answer := new(report.Answer)
 	answer.Notice(reader.Notices()...)
 	answer.Add("rows", "rows", report.Int(rows.Rows()))
-	answer.Add("cols", "columns", report.Int(reader.Cols()))
+	addColumns(answer, reader.Cols(), reader.Names())
 	answer.Add("method", "", report.Text(string(job.options.Method)))
 	addScaling(answer, c.Scaling)
 	addSimilarity(answer, c)
@@ -116,6 +117,17 @@ func (job *pointsJob) run(r *run) (*report.Answer, error) {
 		return nil, err
 	}
 	return answer, r.writeSimilarity(job.graph, rows, c.Similarity.Graph)
+}
+
+// addColumns names the columns that were used, so that one which is no measurement does not go unseen.
+func addColumns(answer *report.Answer, count int, names []string) {
+	const shownColumns = 8
+	answer.Add("cols", "columns", report.Int(count))
+	used := report.Null("")
+	if names != nil {
+		used = report.ShownAs(report.ListOf(names, report.Text), report.Text(escape.List(names, shownColumns, escape.Quote)))
+	}
+	answer.Add("column_names", labelIf(names != nil, "columns used"), used)
 }
 
 func addScaling(answer *report.Answer, s cluster.Scaling) {

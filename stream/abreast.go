@@ -15,6 +15,7 @@ import (
 
 	"github.com/circa/circa/format"
 	"github.com/circa/circa/format/keys"
+	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/internal/parallel"
 )
 
@@ -49,6 +50,8 @@ type lane struct {
 	reader *keys.Reader
 	// turn is closed once the files before this one are done.
 	turn chan struct{}
+	// heading gets the latest header of the files before this one.
+	heading chan *table.Heading
 	// held has the batches that wait for that, and size their bytes.
 	held []*keys.Batch
 	size int
@@ -63,8 +66,10 @@ func (r *reading) scanAbreast(ctx context.Context, inputs []Input) error {
 	for i := range lanes {
 		lanes[i].ctx, lanes[i].cancel = context.WithCancel(ctx)
 		defer lanes[i].cancel()
-		lanes[i].turn = make(chan struct{})
+		lanes[i].turn, lanes[i].heading = make(chan struct{}), make(chan *table.Heading, 1)
 	}
+	lanes[0].heading <- r.reader.Heading()
+	r.reader.Follow(lanes[len(inputs)].heading, nil)
 	close(lanes[0].turn)
 	var running sync.WaitGroup
 	free := make(chan struct{}, min(parallel.Workers(), mostAbreast))
@@ -73,6 +78,7 @@ func (r *reading) scanAbreast(ctx context.Context, inputs []Input) error {
 		running.Go(func() {
 			defer func() { <-free }()
 			defer close(lanes[i+1].turn)
+			defer close(lanes[i+1].heading)
 			lanes[i].outcome = capture(func() error {
 				failed := true
 				defer func() {
@@ -80,7 +86,7 @@ func (r *reading) scanAbreast(ctx context.Context, inputs []Input) error {
 						lanes[later].cancel()
 					}
 				}()
-				err := r.scanLane(&lanes[i], inputs[i])
+				err := r.scanLane(&lanes[i], lanes[i+1].heading, inputs[i])
 				failed = err != nil
 				return err
 			})
@@ -102,10 +108,11 @@ func (r *reading) scanAbreast(ctx context.Context, inputs []Input) error {
 	return flushed
 }
 
-func (r *reading) scanLane(l *lane, in Input) (err error) {
+func (r *reading) scanLane(l *lane, next chan<- *table.Heading, in Input) (err error) {
 	if l.reader, err = keys.NewReader(r.readerOptions); err != nil {
 		return err
 	}
+	l.reader.Follow(l.heading, next)
 	src, err := in.open(l.ctx)
 	if err != nil {
 		return err

@@ -13,8 +13,10 @@ import (
 	"github.com/circa/circa/format"
 	"github.com/circa/circa/format/keys"
 	"github.com/circa/circa/format/source"
+	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/frequency"
 	"github.com/circa/circa/internal/sketch"
+	"github.com/circa/circa/option"
 )
 
 // commandCompare makes summaries that are never saved.
@@ -68,6 +70,11 @@ func Compare(ctx context.Context, a, b Input, options Options) (Comparison, erro
 	if err := cmp.Or(errA, errB); err != nil {
 		return Comparison{}, err
 	}
+	if n, parts := len(options.ColumnsB), len(options.Columns)+len(options.Fields); n > 0 && !hasRaw(filesB) {
+		return Comparison{}, invalidf("ColumnsB", "%s is a saved summary, whose key is settled", b.Name)
+	} else if n > 0 && parts > 0 && n != parts {
+		return Comparison{}, invalidf("ColumnsB", "the two keys must have as many columns, and have %d and %d", parts, n)
+	}
 	first, second := filesA, filesB
 	swapped := classOf(second) < classOf(first)
 	if swapped {
@@ -79,6 +86,10 @@ func Compare(ctx context.Context, a, b Input, options Options) (Comparison, erro
 	}
 	sides, err := r.readSides(ctx, first, second)
 	if err = cmp.Or(err, r.doubt.err()); err != nil {
+		missing, ok := errors.AsType[*table.ColumnError](err)
+		if options.ColumnsB == nil && (ok && slices.Contains(options.Columns, missing.Ref) || errors.Is(err, keys.ErrNoField)) {
+			err = option.Errorf("%w; if the inputs name the key differently, give Options.Columns for the first and Options.ColumnsB for the second", err)
+		}
 		return Comparison{}, err
 	}
 	if swapped {
@@ -110,7 +121,7 @@ func classOf(files []Input) inputClass {
 func (r *reading) numberFormat(ctx context.Context, in Input) *format.Format {
 	f := format.ByPath(in.Name)
 	in.preview(ctx, func(src *source.Source) { f, _, _ = src.Identify() })
-	if r.options.Table.Format == "" && (f == format.Parquet || (f == format.JSONLines && len(r.options.Columns) > 0)) {
+	if r.options.Table.Format == "" && (f == format.Parquet || (f == format.JSONLines && len(r.options.Columns)+len(r.options.ColumnsB) > 0)) {
 		return f
 	}
 	return format.Text
@@ -134,10 +145,29 @@ func (r *reading) readSides(ctx context.Context, first, second []Input) (sides [
 		r.options.Seed, r.options.Confidence = p.Seed, p.Confidence
 	case circaFile:
 	}
+	if err := r.turnToColumnsB(); err != nil {
+		return sides, err
+	}
 	if sides[1], err = r.readSide(ctx, second); err == nil && !hasRaw(second) && (p.KeyType == "") != (sides[1].parameters.KeyType == "") {
 		r.noteKeyType(cmp.Or(p.KeyType, sides[1].parameters.KeyType))
 	}
 	return sides, err
+}
+
+// turnToColumnsB has what follows read by Options.ColumnsB, if there are any.
+func (r *reading) turnToColumnsB() (err error) {
+	if len(r.options.ColumnsB) == 0 {
+		return nil
+	}
+	r.options.Columns, r.options.Fields = r.options.ColumnsB, nil
+	if first := r.reader; first != nil {
+		r.readerOptions.Selection = r.options.Selection
+		if r.reader, err = keys.NewReader(r.readerOptions); err != nil {
+			return OptionError{err}
+		}
+		r.reader.Lines = first.Lines
+	}
+	return nil
 }
 
 func (r *reading) readSide(ctx context.Context, files []Input) (*Summary, error) {
@@ -167,7 +197,9 @@ func (s *Summary) compare(b *Summary) (c Comparison, err error) {
 			return c, err
 		}
 	}
-	c.agree(signed)
+	// With as many keys as rows, as far as the sketches can tell, the inputs are sets.
+	rows := float64(c.A.Items + c.B.Items)
+	c.agree(signed, !s.origin.Weighted() && !b.origin.Weighted() && rows <= c.Union.High+c.Intersection.High)
 	if c.JoinSize == nil || c.ChangedKeys == nil {
 		c.Notices = append(c.Notices, "the saved summaries do not support every comparison: join size and distance take moments, and changed keys take deletions")
 	}
@@ -250,7 +282,8 @@ func (c *Comparison) compareCounts(a, b *frequency.SecondMoment, signed bool, co
 //	only A + only B ≤ changed ≤ union = both + only A + only B, and Jaccard = both/union
 //	changed ≤ distance², and one is 0 only if the other is
 //	the join is 0 if no key is in both, and unless signed it is at least their number
-func (c *Comparison) agree(signed bool) {
+//	between sets, only A + only B = changed, as far as the intervals allow
+func (c *Comparison) agree(signed, sets bool) {
 	apart := bound.Derive(c.OnlyA.Value+c.OnlyB.Value, c.OnlyA.Low+c.OnlyB.Low, c.OnlyA.High+c.OnlyB.High, c.OnlyA, c.OnlyB)
 	order(&apart, &c.Union)
 	changed := c.ChangedKeys
@@ -274,6 +307,9 @@ func (c *Comparison) agree(signed bool) {
 			raise(&c.Union, 1)
 		}
 		raise(d, math.Sqrt(changed.Value))
+	}
+	if sets {
+		move(&apart, min(changed.Value, apart.High))
 	}
 	c.split(apart.Value, changed.Value)
 	if join := c.JoinSize; join != nil {

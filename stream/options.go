@@ -35,6 +35,8 @@ type Options struct {
 	// Selection picks the rows, the key, and any group and weight. Given saved summaries, By may also
 	// name coarser groups than theirs, as for Summary.Regroup.
 	keys.Selection
+	// ColumnsB are the key's columns in the second input of Compare, if they are not those of the first.
+	ColumnsB []string
 	// InAll answers saved summaries that are by group for all their groups together.
 	InAll bool
 	// Table holds the format and what else is known of the inputs, as in keys.Options.

@@ -10,7 +10,6 @@ import (
 	"github.com/circa/circa/frequency"
 	"github.com/circa/circa/internal/limit"
 	"github.com/circa/circa/internal/parallel"
-	"github.com/circa/circa/internal/sketch"
 )
 
 // CommandProfile is the command of Profile.
@@ -28,7 +27,8 @@ func Profile(ctx context.Context, inputs []Input, options Options) (Result, erro
 // Column describes one column of a table.
 type Column struct {
 	Name string
-	// Empty counts the rows in which it is empty, null or absent.
+	// Empty counts the rows in which it is empty, null or absent. Among numbers, times and codes that start with
+	// a digit, so are words such as NA, which are then in no other field.
 	Empty    int64
 	Distinct bound.Estimate
 	frequency.Ranking
@@ -91,10 +91,7 @@ func answerProfile(s *Summary, o Options, result *Result) error {
 		filled, _ := m.sketch.Items()
 		columns[i] = Column{Name: m.name, Empty: s.tally.Items - filled, Distinct: m.sketch.Estimate()}
 		if values, ok := described[m.name]; ok {
-			columns[i].Ranking = values.frequent.Top(k)
-			columns[i].Spread, errs[i] = values.spread()
-			least, most := values.frequent.KeyRange()
-			columns[i].Distinct = sketch.Clip(columns[i].Distinct, float64(least), float64(most))
+			errs[i] = values.describe(&columns[i], k)
 		}
 	})
 	result.Columns = columns

@@ -2,12 +2,14 @@ package stream
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 
 	"github.com/circa/circa/bound"
 	"github.com/circa/circa/format/keys"
 	"github.com/circa/circa/frequency"
 	"github.com/circa/circa/internal/envelope"
+	"github.com/circa/circa/internal/sketch"
 	"github.com/circa/circa/quantile"
 )
 
@@ -23,9 +25,25 @@ type Spread struct {
 // columnValues finds a column's commonest values and, for as long as all are numbers, their quantiles.
 type columnValues struct {
 	frequent *frequency.MisraGries
-	// numbers is nil once there was text.
+	content  keys.Content
+	// numbers is nil unless the content is keys.Numbers.
 	numbers *quantile.Sketch
 	rounded bool
+	// missing counts the words for no value, and spellings has them, sorted. Neither matters among keys.Words.
+	missing   int64
+	spellings []string
+}
+
+func (c *columnValues) addSpelling(word string) {
+	if at, found := slices.BinarySearch(c.spellings, word); !found {
+		c.spellings = slices.Insert(c.spellings, at, word)
+	}
+}
+
+func (c *columnValues) widen(content keys.Content) {
+	if c.content = max(c.content, content); c.content != keys.Numbers {
+		c.numbers = nil
+	}
 }
 
 func newColumnValues(options frequency.Options) (*columnValues, error) {
@@ -43,14 +61,20 @@ var numberBuffers = sync.Pool{New: func() any { return new([]float64) }}
 
 func (c *columnValues) add(column *keys.Column) error {
 	cells := &column.Keys
-	if err := c.frequent.AddAll(cells.Data, cells.Spans, cells.Fingerprints, nil); err != nil || c.numbers == nil {
+	if err := c.frequent.AddAll(cells.Data, cells.Spans, cells.Fingerprints, nil); err != nil || c.content == keys.Words {
 		return err
 	}
 	buffer := numberBuffers.Get().(*[]float64)
 	defer numberBuffers.Put(buffer)
-	values, rounded, ok := column.AppendNumbers((*buffer)[:0])
-	if *buffer, c.rounded = values, c.rounded || rounded; !ok {
-		c.numbers = nil
+	last := ""
+	content, values, rounded := column.Survey(c.content, (*buffer)[:0], func(word []byte) {
+		if c.missing++; string(word) != last {
+			last = string(word)
+			c.addSpelling(last)
+		}
+	})
+	*buffer, c.rounded = values, c.rounded || rounded
+	if c.widen(content); c.numbers == nil {
 		return nil
 	}
 	return c.numbers.AddAll(values, nil)
@@ -60,11 +84,40 @@ func (c *columnValues) Merge(other *columnValues) error {
 	if err := c.frequent.Merge(other.frequent); err != nil {
 		return err
 	}
-	if c.rounded = c.rounded || other.rounded; c.numbers == nil || other.numbers == nil {
-		c.numbers = nil
+	c.rounded, c.missing = c.rounded || other.rounded, c.missing+other.missing
+	for _, word := range other.spellings {
+		c.addSpelling(word)
+	}
+	if c.widen(other.content); c.numbers == nil {
 		return nil
 	}
 	return c.numbers.Merge(other.numbers)
+}
+
+// describe completes a column that has its name, empty cells and distinct values.
+func (c *columnValues) describe(column *Column, k int) (err error) {
+	least, most := c.frequent.KeyRange()
+	column.Distinct = sketch.Clip(column.Distinct, float64(least), float64(most))
+	// Only other values can show that NA is none.
+	if c.content == keys.Words || c.missing == 0 || c.missing == c.frequent.Total() {
+		column.Ranking = c.frequent.Top(k)
+	} else {
+		c.leaveOutMissing(column, k)
+	}
+	column.Spread, err = c.spread()
+	return err
+}
+
+func (c *columnValues) leaveOutMissing(column *Column, k int) {
+	column.Empty += c.missing
+	d, words := &column.Distinct, float64(len(c.spellings))
+	d.Value, d.Low, d.High = max(d.Value-words, 1), max(d.Low-words, 1), max(d.High-words, 1)
+	column.Ranking = c.frequent.Top(k + len(c.spellings))
+	top := slices.DeleteFunc(column.Top, func(listed frequency.KeyCount) bool { return slices.Contains(c.spellings, listed.Key) })
+	column.Top = top[:min(k, len(top))]
+	for _, unlisted := range top[len(column.Top):] {
+		column.UnlistedMax = max(column.UnlistedMax, int64(unlisted.Count.High))
+	}
 }
 
 func (c *columnValues) spread() (Spread, error) {
@@ -78,7 +131,22 @@ func (c *columnValues) spread() (Spread, error) {
 // A column of text is saved as its summary of commonest values alone, as every column was before numberColumnsSince.
 const numberColumnKind, numberColumnVersion, numberColumnsSince = "number-column", 1, 3
 
+// Any other column has its words for no value in front, unless it is of numbers and has none.
+const figureColumnKind, figureColumnVersion = "figure-column", 1
+
 func (c *columnValues) MarshalBinary() ([]byte, error) {
+	values, err := c.marshalValues()
+	if err != nil || c.content == keys.Words || c.content == keys.Numbers && c.missing == 0 {
+		return values, err
+	}
+	w := envelope.NewWriter(figureColumnKind, figureColumnVersion)
+	envelope.Put(w, c.missing)
+	w.Texts(c.spellings)
+	envelope.PutSlice(w, values)
+	return w.Seal(), nil
+}
+
+func (c *columnValues) marshalValues() ([]byte, error) {
 	if c.numbers == nil {
 		return c.frequent.MarshalBinary()
 	}
@@ -91,8 +159,24 @@ func (c *columnValues) MarshalBinary() ([]byte, error) {
 }
 
 func (c *columnValues) UnmarshalBinary(data []byte) error {
+	if !envelope.HasKind(data, figureColumnKind) {
+		return c.unmarshalValues(data, keys.Words)
+	}
+	r, err := envelope.Open(data, figureColumnKind, figureColumnVersion)
+	if err != nil {
+		return err
+	}
+	c.missing, c.spellings = envelope.Get[int64](r), r.Texts()
+	if err = c.unmarshalValues(r.Bytes(), keys.Figures); err == nil {
+		r.Check(int64(len(c.spellings)) <= c.missing && c.missing <= c.frequent.Total() && slices.IsSorted(c.spellings), "its missing values do not fit its cells")
+	}
+	return cmp.Or(r.Close(), err)
+}
+
+// unmarshalValues gives the column this content unless it has numbers.
+func (c *columnValues) unmarshalValues(data []byte, content keys.Content) error {
 	if !envelope.HasKind(data, numberColumnKind) {
-		c.numbers = nil
+		c.widen(content)
 		return c.frequent.UnmarshalBinary(data)
 	}
 	r, err := envelope.Open(data, numberColumnKind, numberColumnVersion)
@@ -108,7 +192,7 @@ type columnValuesPart struct{ part }
 
 func (p columnValuesPart) version() uint16 {
 	for _, m := range p.saved().(*groups[*columnValues]).members {
-		if m.sketch.numbers != nil {
+		if m.sketch.content != keys.Words {
 			return numberColumnsSince
 		}
 	}

@@ -36,6 +36,8 @@ type Result struct {
 	frequency.Ranking
 	// Total is the sum of the weights, from top and count.
 	Total int64
+	// Weighted says that the rows had weights, so that a total is not a number of items.
+	Weighted bool
 	// Counts, from count, are in the order of the queries.
 	Counts []frequency.KeyCount
 	// F1 and F2 are from moments.
@@ -49,7 +51,7 @@ type Result struct {
 // Answer answers the summary's command. Of the options, it uses only K, Q, Queries and NonNegative, and
 // KeyType if the summary does not record one.
 func (s *Summary) Answer(options Options) (Result, error) {
-	result := Result{Summary: s, Tally: s.tally, Filter: s.filter, By: s.By(), KeyColumns: s.origin.columns()}
+	result := Result{Summary: s, Tally: s.tally, Filter: s.filter, By: s.By(), KeyColumns: s.origin.columns(), Weighted: s.origin.Weighted()}
 	err := s.parameters.kind().answer(s, options, &result)
 	return result, err
 }

@@ -166,7 +166,8 @@ var (
 
 var errTwoConditions = errors.New("seems to be two; give each by itself, and all must hold, or use ~ with a|b for either; if it is one, put its value in quotes")
 
-// setValue reads the value as a number, else as a time, else as text. Quotes make a number text for = and !=.
+// setValue reads the value as a number, else as a time, else as text. For = and != a number is text if it has quotes,
+// or is written as a code: with a leading zero, or too large for a float64, as the hexadecimal 98E743 is.
 func (c *condition) setValue(value string, quoted bool) (err error) {
 	c.value = value
 	switch isNumber := plainNumber().MatchString(value); {
@@ -180,7 +181,7 @@ func (c *condition) setValue(value string, quoted bool) (err error) {
 		}
 		c.as = asPattern
 		return nil
-	case isNumber && quoted && !c.orders():
+	case isNumber && !c.orders() && (quoted || isCode([]byte(value))):
 		return nil
 	case isNumber:
 		return c.setNumber(value)
@@ -200,8 +201,10 @@ func (c *condition) setValue(value string, quoted bool) (err error) {
 
 func (c *condition) setNumber(text string) error {
 	x, err := strconv.ParseFloat(text, 64)
-	if err != nil {
+	if err != nil && c.orders() {
 		return errors.New("has a number that is too large")
+	} else if err != nil {
+		return nil //nolint:nilerr // it is a code
 	}
 	c.as, c.number = asNumber, number{x, isRounded([]byte(text), x)}
 	// One spelling for each number, and the usual one where a float64 keeps it.
@@ -245,7 +248,7 @@ func (c *condition) String() string {
 	}
 	bare := column + c.spellings[0] + c.value
 	if again, err := parseCondition(bare); err == nil && again.value == c.value && again.as == c.as && again.accepts == c.accepts &&
-		(c.bare || !again.isKeyword() && !again.needsWords()) {
+		(c.bare || !again.isKeyword() && !again.needsWords()) && (c.as != asText || !plainNumber().MatchString(c.value)) {
 		return bare
 	}
 	return column + c.spellings[0] + inQuotes(c.value)

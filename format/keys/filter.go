@@ -54,6 +54,9 @@ func (f *filter) compare(l *layout, s *scratch, cell []byte) (outcomes, error) {
 			return less, nil
 		case x > f.condition.number.value:
 			return greater, nil
+		case isCode(text) && bytes.ContainsAny(text, "eE"):
+			// 08 is a padded 8, but no program writes 100 as 0001E2.
+			return 0, fmt.Errorf("%s %w", escape.Quote(string(text)), table.ErrNotNumber)
 		}
 		return outcomeOf(f.breakTie(s, cell, text)), nil
 	case asTime:

@@ -195,7 +195,7 @@ func TestMalformedConditions(t *testing.T) {
 func TestCanonicalWhere(t *testing.T) {
 	for want, spellings := range map[string][][]string{
 		"a=x|status>=500":        {{"status >= 5e2", "a == 'x'"}, {"a=x", `"status">=500.0`, "status>='500'"}},
-		`a="007"|a=7`:            {{"a=007", "a='007'"}},
+		`a="007"|a=7`:            {{"a=007", "a='007'", "a=7.0"}},
 		"a!=0":                   {{"a<>-0"}},
 		"a=9007199254740993":     {{"a=+09007199254740993.0"}},
 		"t<2026-03-01T13:00:00Z": {{"t<2026-03-01 14:00+01"}},

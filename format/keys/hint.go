@@ -44,6 +44,8 @@ func (c *condition) hint() (hint string, likely bool) {
 		return "for all that start with " + v[:1] + ", write " + matching("^"+v[:1]), true
 	case c.isRegexp:
 		return "case matters, unless the expression starts with (?i)", false
+	case isCode([]byte(v)) && plainNumber().MatchString(v):
+		return "a leading zero makes it a code, which is compared as text; for a number, leave the zero out", true
 	case strings.Contains(v, "|"):
 		return "for one of several values, write " + matching("^("+v+")$"), true
 	case strings.ContainsAny(v, "*%"):

@@ -144,6 +144,9 @@ func isDocument(value []byte) (document bool) {
 	return document
 }
 
+// ErrNoField is wrapped by the error for a column that no record of JSON has.
+var ErrNoField = errors.New("no record has the field")
+
 func (r *Reader) scanJSON(src *source.Source, emit func(*Batch) error) error {
 	var (
 		records jsonRecords
@@ -187,7 +190,7 @@ func (r *Reader) scanJSON(src *source.Source, emit func(*Batch) error) error {
 	}
 	// A field that no record has is far more likely misspelt than always absent.
 	if i := slices.IndexFunc(fields, func(f *jsonField) bool { return !f.seen.Load() }); i >= 0 {
-		return src.Errorf(0, "no record has the field %s%s", escape.Quote(fields[i].ref), listFields(example))
+		return src.Errorf(0, "%w %s%s", ErrNoField, escape.Quote(fields[i].ref), listFields(example))
 	}
 	return nil
 }

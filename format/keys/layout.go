@@ -35,12 +35,14 @@ type layout struct {
 	path   [][]byte
 	// buckets has an entry for each of group.
 	buckets []bucket
-	filters []filter
+	// keyBuckets has an entry for each of key, if any of those is made from a time.
+	keyBuckets []bucket
+	filters    []filter
 	// value is nil unless Options.Values is set. It stands for the key's one column.
 	value *operand
 }
 
-// bucket is a part of a group that is made from a time. Its operand is nil if the part is a cell as it stands.
+// bucket is a part of a group or key that is made from a time. Its operand is nil if the part is a cell as it stands.
 type bucket struct {
 	*operand
 	unit times.Unit
@@ -98,13 +100,24 @@ func (r *Reader) resolveAmong(width int, find func(ref string) (int, error)) (la
 		weight: -1, weighted: o.Weighted(), integer: o.KeyType == Int, byValue: o.ByValue, skipBad: o.Table.SkipBad,
 		numbers: r.input.numbers, zone: r.zone, pathAt: width, path: r.input.pathCells,
 	}
-	for _, ref := range o.keyColumns() {
-		if o.Values {
+	refs := o.keyColumns()
+	if o.Values && len(refs) > 1 {
+		refs = []string{strings.Join(refs, "+")}
+	}
+	for _, ref := range refs {
+		switch {
+		case o.Values:
 			l.value = c.timeOperand(ref)
 			l.key = append(l.key, l.value.at)
-		} else {
+		case o.EachColumn || l.integer:
 			l.key = append(l.key, c.column(ref))
+		default:
+			at, b := c.group(ref)
+			l.key, l.keyBuckets = append(l.key, at), append(l.keyBuckets, b)
 		}
+	}
+	if !slices.ContainsFunc(l.keyBuckets, func(b bucket) bool { return b.operand != nil }) {
+		l.keyBuckets = nil
 	}
 	if o.Values && l.value == nil {
 		l.value = c.operand("", -1)
@@ -165,7 +178,7 @@ func (c *columnFinder) column(ref string) int {
 	return at
 }
 
-// group finds an entry of Selection.By.
+// group finds an entry of Selection.By, or a part of the key.
 func (c *columnFinder) group(entry string) (int, bucket) {
 	ref, unit := ParseBy(entry)
 	if unit == "" || c.isOwn(entry) {
@@ -225,7 +238,7 @@ func (l *layout) movePath(width int) {
 }
 
 func (l *layout) operands() (all []*operand) {
-	for _, b := range l.buckets {
+	for _, b := range slices.Concat(l.buckets, l.keyBuckets) {
 		all = append(all, b.operand)
 	}
 	for _, f := range l.filters {
@@ -306,5 +319,5 @@ func (l *layout) newBatch() Batch {
 // isSimple reports whether the key is one cell as it stands, and nothing else of the row matters.
 func (l *layout) isSimple() bool {
 	return len(l.key) == 1 && l.key[0] < l.pathAt && l.names == nil && len(l.group) == 0 && len(l.filters) == 0 &&
-		!l.weighted && !l.integer && !l.byValue && l.value == nil
+		!l.weighted && !l.integer && !l.byValue && l.value == nil && l.keyBuckets == nil
 }

@@ -141,7 +141,7 @@ func (p *lineParser) addSigned(line []byte) error {
 
 // fieldParser splits lines at runs of spaces and tabs. As in awk, a field past the end is empty.
 func (r *Reader) fieldParser() (func() lineParser, error) {
-	if len(r.options.Columns) > 0 && !r.inPath(r.options.Columns) || r.options.EachColumn {
+	if len(r.options.Columns) > 0 && !r.inPath(r.options.Columns) && !slices.ContainsFunc(r.options.Columns, isTimeRef) || r.options.EachColumn {
 		return nil, errors.New("is read as lines, which have numbered fields and no columns")
 	}
 	fields := 0

@@ -31,6 +31,9 @@ func isMissing(cell []byte) bool {
 	return len(cell) == 0 || cell[len(cell)-1]-'0' > 9 && table.IsMissing(string(cell))
 }
 
+// isCode reports whether a cell has a leading zero, as 007 has.
+func isCode(cell []byte) bool { return len(cell) > 1 && cell[0] == '0' && cell[1]-'0' <= 9 }
+
 // parseNumber returns the number in a cell, which may be infinite.
 func parseNumber(numbers *table.Numbers, cell []byte) (float64, error) {
 	if isMissing(cell) {

@@ -36,7 +36,7 @@ type operand struct {
 // scratch is what one thread needs to work on rows. It lives in the thread's batch.
 type scratch struct {
 	clock *times.Clock
-	// buckets has an entry for each part of a group, which is nil unless that has a unit.
+	// buckets has an entry for each part of a group and then of layout.keyBuckets, which is nil unless that has a unit.
 	buckets []*times.Buckets
 	// key and group are the parts of the current row's.
 	key, group    [][]byte

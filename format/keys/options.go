@@ -14,8 +14,10 @@ import (
 // A folder such as dt=2026-03-01 in an input's name is a column too, where one is named that the rows lack.
 type Selection struct {
 	// Columns name the parts of the key: by name or position from 1, or in JSON by dotted path.
+	// As in By, COLUMN:day and the like stand for the bucket of a time.
 	Columns []string
 	// Fields are the parts of the key as whitespace fields, from 1. In a table they are positions.
+	// Where the key is a value, several are joined into one time.
 	Fields []int
 	// By names the columns or fields that make a row's group. COLUMN:minute, and likewise hour, day, week,
 	// month and year, stands for the bucket that holds the column's time. A row with no time has an empty cell there.
@@ -47,8 +49,8 @@ func (s Selection) keyColumns() []string {
 
 // allRefs returns every column that is asked for.
 func (s Selection) allRefs() []string {
-	refs := s.keyColumns()
-	for _, entry := range s.By {
+	var refs []string
+	for _, entry := range slices.Concat(s.keyColumns(), s.By) {
 		column, _ := ParseBy(entry)
 		refs = append(refs, column)
 	}
@@ -115,8 +117,6 @@ func (o Options) Validate() error {
 		return option.Invalidf("Values", "values are not read column by column, or as integer keys")
 	case o.Values && len(o.Columns) > 1:
 		return option.Invalidf("Columns", "the values are a single column")
-	case o.Values && len(o.Fields) > 1:
-		return option.Invalidf("Fields", "the values are a single field")
 	}
 	if _, err := times.Zone(o.Tz); err != nil {
 		return option.Invalidf("Tz", "%w", err)

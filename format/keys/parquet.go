@@ -6,6 +6,7 @@ import (
 
 	"github.com/circa/circa/format/internal/parquetfile"
 	"github.com/circa/circa/format/source"
+	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/internal/escape"
 	"github.com/circa/circa/internal/parallel"
 )
@@ -96,6 +97,9 @@ func (r *Reader) chooseParquetColumns(s *parquetScan) (layout, int, error) {
 		}
 		names, leaves = append(names, column.Name), append(leaves, column.Values)
 	}
+	if err := r.passHeading(&table.Heading{Name: s.src.Name, Columns: names}); err != nil {
+		return layout{}, 0, err
+	}
 	l, err := r.layoutOf(s.src.Name, names, rowNumbers)
 	lists := "lists and maps cannot be keys: " + escape.List(repeated, 10, escape.Quote)
 	switch wholeRows := len(r.options.keyColumns()) == 0; {
@@ -154,6 +158,9 @@ func (s *parquetScan) chooseColumns(l *layout, leaves []*parquetfile.Leaf) {
 	for i, at := range l.key {
 		if l.value != nil {
 			asStored(l.value, &l.key[i])
+		} else if l.keyBuckets != nil && l.keyBuckets[i].operand != nil {
+			asStored(l.keyBuckets[i].operand, &l.keyBuckets[i].at)
+			l.key[i] = l.keyBuckets[i].at
 		} else {
 			asText(at, l.integer)
 		}

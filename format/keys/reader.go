@@ -29,6 +29,10 @@ type Reader struct {
 	firstColumns []string
 	// jsonRows and tableRows name an input of each kind that gave whole rows.
 	jsonRows, tableRows string
+	// heading is the latest input's that had one. before and after are those of Follow, until they are used.
+	heading *table.Heading
+	before  <-chan *table.Heading
+	after   chan<- *table.Heading
 }
 
 // NewReader returns a reader, or the fault in its options.
@@ -66,6 +70,9 @@ func (r *Reader) Scan(src *source.Source, emit func(*Batch) error) error {
 		r.Notices = append(r.Notices, notice)
 	}
 	r.input.setFormat(opener.Format, r.options)
+	if !slices.Contains([]string{CSV, TSV, Parquet}, opener.Name) {
+		_ = r.passHeading(nil) // only a heading can fail
+	}
 	err = opener.Open(r, src, func(b *Batch) error {
 		r.input.noValue += b.noValue
 		if err := r.settleValues(b); err != nil {
@@ -89,7 +96,7 @@ func (r *Reader) scanTable(src *source.Source, format string, emit func(*Batch) 
 	options := r.options.Table
 	options.Format, options.Wanted = format, r.options.members()
 	// A column may really be named like a bucket, or like one in the path.
-	options.Possible = slices.Concat(r.options.By, r.options.allRefs())
+	options.Possible = slices.Concat(r.options.Columns, r.options.By, r.options.allRefs())
 	// Whoever asks for columns expects a table, and so a header, whatever the file is called.
 	if format == "text" && options.Header == table.HeaderAuto {
 		options.Header = table.HeaderLikely
@@ -98,8 +105,11 @@ func (r *Reader) scanTable(src *source.Source, format string, emit func(*Batch) 
 	if r.options.Signed {
 		options.IsValue = func(word string) bool { _, _, err := cutSign([]byte(word)); return err == nil }
 	}
-	t, err := table.Open(src, options)
-	if err != nil || len(t.Columns) == 0 {
+	t, err := table.OpenAfter(src, options, r.Heading)
+	if err != nil {
+		return err
+	}
+	if err := r.passHeading(t.Heading()); err != nil || len(t.Columns) == 0 {
 		return err
 	}
 	defer func() { r.Notices = append(r.Notices, t.Notices...) }()
@@ -109,7 +119,7 @@ func (r *Reader) scanTable(src *source.Source, format string, emit func(*Batch) 
 	}
 	l, err := r.layoutOf(src.Name, t.Columns, rowNumbers)
 	if err != nil && len(t.Columns) == 1 && len(r.options.Columns) > 0 {
-		return src.Errorf(0, "%w; for fields between blanks, give Options.Fields and not Options.Columns", err)
+		return src.Errorf(0, "%w; for fields between blanks, give %s", err, r.wayToFields())
 	} else if err != nil {
 		return src.Errorf(0, "%w", err)
 	}
@@ -135,11 +145,19 @@ func (r *Reader) scanTable(src *source.Source, format string, emit func(*Batch) 
 	last := l.newBatch()
 	last.Bad = int64(t.BadRows)
 	if _, ragged := errors.AsType[*table.FieldCountError](err); ragged && t.Delimiter() == table.Blanks && !r.options.EachColumn {
-		return option.Errorf("%w; for lines with any number of words, give Options.Fields and not Options.Columns", err)
+		return option.Errorf("%w; for lines with any number of words, give %s", err, r.wayToFields())
 	} else if err != nil {
 		return err
 	}
 	return emit(&last)
+}
+
+// wayToFields names the options that read the key from the fields of lines. Options.Fields cannot say what a time is.
+func (r *Reader) wayToFields() string {
+	if slices.ContainsFunc(r.options.Columns, isTimeRef) {
+		return `Options{Format: "lines"}`
+	}
+	return "Options.Fields and not Options.Columns"
 }
 
 func (r *Reader) addTableRow(b *Batch, l *layout, cells [][]byte) (err error) {

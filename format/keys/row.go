@@ -36,8 +36,9 @@ func (l *layout) prepare(b *Batch) {
 }
 
 func (l *layout) newScratch() scratch {
-	s := scratch{clock: times.NewClock(l.zone), buckets: make([]*times.Buckets, len(l.buckets)), group: make([][]byte, len(l.buckets))}
-	for i, b := range l.buckets {
+	all := slices.Concat(l.buckets, l.keyBuckets)
+	s := scratch{clock: times.NewClock(l.zone), buckets: make([]*times.Buckets, len(all)), key: make([][]byte, len(l.keyBuckets)), group: make([][]byte, len(l.buckets))}
+	for i, b := range all {
 		if b.operand != nil {
 			s.buckets[i] = s.clock.Buckets(b.unit)
 		}
@@ -68,9 +69,14 @@ func (l *layout) addRow(b *Batch, cells [][]byte, sign int64) (err error) {
 			return l.value.blame(err)
 		}
 		empty = err != nil
+	} else if l.keyBuckets != nil {
+		if err := l.findParts(&b.scratch, cells, true); err != nil {
+			return err
+		}
+		empty = !slices.ContainsFunc(b.key, func(part []byte) bool { return len(part) > 0 })
 	}
 	if empty {
-		if b.Empty++; l.value != nil && len(l.group) > 0 && l.findGroup(&b.scratch, cells) == nil {
+		if b.Empty++; l.value != nil && len(l.group) > 0 && l.findParts(&b.scratch, cells, false) == nil {
 			b.EmptyGroups.addJoined(b.group)
 		}
 		return nil
@@ -78,18 +84,21 @@ func (l *layout) addRow(b *Batch, cells [][]byte, sign int64) (err error) {
 	weight := sign
 	if l.weight >= 0 {
 		if weight, err = parseInteger("weight", cells[l.weight]); err != nil {
+			if !l.skipBad && isMissing(cells[l.weight]) {
+				return fmt.Errorf("%w; Options.SkipBad leaves out the rows that have no weight", err)
+			}
 			return err
 		}
 	}
 	if len(l.group) > 0 {
-		if err := l.findGroup(&b.scratch, cells); err != nil {
+		if err := l.findParts(&b.scratch, cells, false); err != nil {
 			return err
 		}
 	}
 	switch {
 	case l.value != nil:
 		err = l.addValue(b, v)
-	case len(l.key) == 1 && !l.integer && !l.byValue:
+	case len(l.key) == 1 && !l.integer && !l.byValue && l.keyBuckets == nil:
 		b.Keys.add(key)
 	default:
 		err = l.addKey(b, cells)
@@ -116,11 +125,15 @@ func (l *layout) addEach(b *Batch, cells [][]byte) {
 	}
 }
 
-// findGroup sets the parts of the row's group.
-func (l *layout) findGroup(s *scratch, cells [][]byte) error {
-	for i, bucket := range l.buckets {
+// findParts sets the parts of the row's group, or of a key that has buckets.
+func (l *layout) findParts(s *scratch, cells [][]byte, ofKey bool) error {
+	parts, columns, buckets, first := s.group, l.group, l.buckets, 0
+	if ofKey {
+		parts, columns, buckets, first = s.key, l.key, l.keyBuckets, len(l.buckets)
+	}
+	for i, bucket := range buckets {
 		if bucket.operand == nil {
-			s.group[i] = l.cell(cells, l.group[i])
+			parts[i] = l.cell(cells, columns[i])
 			continue
 		}
 		cell := l.cell(cells, bucket.at)
@@ -128,8 +141,8 @@ func (l *layout) findGroup(s *scratch, cells [][]byte) error {
 			cell = l.joinTime(s, bucket.operand, cell, cells)
 		}
 		if t, err := bucket.time(s, cell); err == nil {
-			s.group[i] = s.buckets[i].Key(t)
-		} else if s.group[i] = nil; !errors.Is(err, errNoValue) {
+			parts[i] = s.buckets[first+i].Key(t)
+		} else if parts[i] = nil; !errors.Is(err, errNoValue) {
 			return bucket.blame(err)
 		}
 	}
@@ -145,9 +158,11 @@ func (l *layout) addKey(b *Batch, cells [][]byte) error {
 		}
 		return err
 	}
-	b.key = b.key[:0]
-	for _, column := range l.key {
-		b.key = append(b.key, l.cell(cells, column))
+	if l.keyBuckets == nil {
+		b.key = b.key[:0]
+		for _, column := range l.key {
+			b.key = append(b.key, l.cell(cells, column))
+		}
 	}
 	if l.byValue {
 		b.addByValue(b.key, l.decimalComma)

@@ -1,9 +1,10 @@
 package keys
 
-// Where a time is wanted, a reference may be more than a column's name: date+time joins columns, and
+// Where a time is wanted, a reference may be more than a column's name: date+time or year+month+day joins columns, and
 // date:dmy or date:mdy says whether the day or the month comes first. A column that is really so named wins.
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -29,6 +30,12 @@ func timeParts(ref string) []string {
 	return []string{ref}
 }
 
+// isTimeRef reports whether a reference is written as a time's parts or bucket.
+func isTimeRef(ref string) bool {
+	_, unit := ParseBy(ref)
+	return unit != "" || timeParts(ref)[0] != ref
+}
+
 // timeOperand finds a column that may hold times.
 func (c *columnFinder) timeOperand(ref string) *operand {
 	o, parts := c.operand(ref, -1), timeParts(ref)
@@ -52,13 +59,29 @@ func (l *layout) joinTime(s *scratch, o *operand, first []byte, cells [][]byte) 
 	if isMissing(first) {
 		return nil
 	}
-	s.joined = append(s.joined[:0], first...)
+	s.joined = append(s.joined[:0], asWhole(first)...)
 	for _, column := range o.more {
 		cell := l.cell(cells, column)
 		if isMissing(cell) {
 			return nil
 		}
-		s.joined = append(append(s.joined, ' '), cell...)
+		s.joined = appendTimePart(s.joined, asWhole(cell))
 	}
 	return s.joined
+}
+
+// asWhole undoes the 2013.0 that pandas writes in a column with gaps.
+func asWhole(cell []byte) []byte { return bytes.TrimSuffix(cell, []byte(".0")) }
+
+// appendTimePart puts a number of one or two digits in the next place of 2026-03-01 14:05:00, and anything else after a space.
+func appendTimePart(joined, part []byte) []byte {
+	const marks = "....-..-.. ..:..:"
+	at := len(joined)
+	if len(part) > 2 || at == 0 || at >= len(marks) || marks[at] == '.' || joined[at-1]-'0' > 9 || digitsEnd(part, 0) < len(part) {
+		return append(append(joined, ' '), part...)
+	}
+	if joined = append(joined, marks[at]); len(part) == 1 {
+		joined = append(joined, '0')
+	}
+	return append(joined, part...)
 }

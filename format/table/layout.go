@@ -16,6 +16,8 @@ type top struct {
 	verdict headerVerdict
 	// guessed is set unless the options said so.
 	guessed bool
+	// continues is the earlier table that it is one more row of, if any.
+	continues *Heading
 }
 
 // findLayout sets the dialect, the columns and the sample, and consumes what lies above the first data row.
@@ -38,6 +40,11 @@ func (t *Table) findLayout(head []byte, s sample) error {
 			t.notef("line %d, %s, was skipped as the units of the columns", t.lineOf(s.records[0]), s.records[0])
 			leftOut.Header, s.records = leftOut.Header+int64(s.records[0].span), s.records[1:]
 		}
+	} else if h := first.continues; h != nil {
+		if t.Columns = h.Columns; allText(h.Columns) && !h.doubtful {
+			t.names = newNameFilter(h.Columns)
+		}
+		t.notef("it starts with a row, so it was read under the header of %s", h.Name)
 	} else if len(s.records) > 0 {
 		t.numberColumns(s, first)
 	}
@@ -121,13 +128,17 @@ func (t *Table) findFirstRow(s sample) (top, error) {
 	if at := s.findNames(t.wantedNames()); at >= 0 && (at <= first || judgeHeader(s.records[at].cells, s.below(at)) == isHeader) {
 		return top{at: at, verdict: isHeader}, nil
 	}
-	if t.options.Header == HeaderPresent || len(t.namesAmong(t.options.Wanted)) > 0 {
+	earlier, err := t.continued(s, first)
+	if err != nil {
+		return top{}, err
+	}
+	if earlier == nil && (t.options.Header == HeaderPresent || len(t.namesAmong(t.options.Wanted)) > 0) {
 		if first > 0 && !allText(s.records[first].cells) && s.records[first-1].filled() > 1 {
 			first-- // a header of the wrong width: the rows will say so
 		}
 		return top{at: first, verdict: isHeader}, nil
 	}
-	guessing := t.options.Header != HeaderAbsent
+	guessing := earlier == nil && t.options.Header != HeaderAbsent
 	if guessing {
 		if guess, err := t.guessHeader(s, first); guess.verdict != isData || err != nil {
 			return guess, err
@@ -146,7 +157,7 @@ func (t *Table) findFirstRow(s sample) (top, error) {
 			"%s could be two columns or one number with a decimal comma; say which with Options{Delimiter: ','} or Options{Delimiter: ';'}",
 			escape.Quote(strings.Join(s.records[1].cells, ",")))
 	}
-	return top{at: first, guessed: guessing}, nil
+	return top{at: first, guessed: guessing, continues: earlier}, nil
 }
 
 // guessHeader judges the first record below the titles, or one a little further down.

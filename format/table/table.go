@@ -84,6 +84,7 @@ type Table struct {
 
 	src     *source.Source
 	options Options
+	earlier func() *Heading
 	dialect dialect
 	shape   rowShape
 	// names is nil unless there is a header that no row could equal.
@@ -99,11 +100,17 @@ type Table struct {
 
 // Open finds the layout of the table in src.
 func Open(src *source.Source, options Options) (*Table, error) {
+	return OpenAfter(src, options, func() *Heading { return nil })
+}
+
+// OpenAfter is Open for one of several files. If it is as wide as an earlier table and starts with a row, it
+// continues that table and has its columns. earlier returns nil if there is none, and is called as late as can be.
+func OpenAfter(src *source.Source, options Options, earlier func() *Heading) (*Table, error) {
 	head, err := peekHead(src)
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{src: src, options: options}
+	t := &Table{src: src, options: options, earlier: earlier}
 	// Excel's own way to name the delimiter.
 	if line, _, _ := bytes.Cut(head, []byte{'\n'}); len(source.TrimReturn(line)) == 5 && bytes.EqualFold(line[:4], []byte("sep=")) {
 		t.options.Delimiter = cmp.Or(t.options.Delimiter, line[4])

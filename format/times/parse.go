@@ -117,7 +117,7 @@ func daysOf(year, month, day int) (days int64, ok bool) {
 }
 
 var (
-	dayOrMonthFirst = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d\d?[/-]\d\d?[/-]\d{4}`) })
+	dayOrMonthFirst = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d\d?[/ -]\d\d?[/ -]\d{4}`) })
 	shortYear       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d\d?[/-]\d\d?[/-]\d\d\b`) })
 	clockAlone      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d\d?:\d\d(:\d\d([.,]\d+)?)?$`) })
 	noYear          = sync.OnceValue(func() *regexp.Regexp {

@@ -25,10 +25,12 @@ small difference between large files is measured closely.
 		Example: `  circa compare yesterday.txt today.txt
   circa compare export.csv export.parquet
   circa compare orders.csv customers.jsonl -c customer_id
+  circa compare flights.csv airports.csv -c dest --columns-b faa
   circa compare january.circa february.log`,
 		Args: takes(2, 2),
 	}
 	f.addKeyFlags(cmd)
+	cmd.Flags().StringSliceVar(&f.options.ColumnsB, "columns-b", nil, "the key's `columns` in B, if they are not those of A")
 	epsFlag(cmd, &f.options.Eps, "relative error (default 0.01 for the union, 0.02 for the distance squared, 0.025 for changed keys)")
 	return answering(cmd, func(r *run) (*report.Answer, error) {
 		c, err := stream.Compare(r.ctx, stream.Input{Name: r.args[0]}, stream.Input{Name: r.args[1]}, f.resolved(r))

@@ -24,6 +24,7 @@ func profileCommand() *cobra.Command {
 		Short: "Describe each column: empty cells, distinct and commonest values, range and median",
 		Long: `Describes each column of a table in one pass: its empty cells, its number of distinct values,
 and its commonest values. A column of numbers also has its least, median and greatest.
+Among numbers or times, words such as NA count as empty.
 The columns of JSON Lines are its dotted paths. A file ending in .circa is a saved profile,
 and stands for the data that it was made from.
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/circa/circa/bound"
 	"github.com/circa/circa/cmd/circa/internal/plot"
@@ -42,7 +43,9 @@ summary, and can be asked for any quantiles. A folder stands for all the files u
 	}
 	flags := cmd.Flags()
 	flags.StringSliceVarP(&f.options.Columns, "columns", "c", nil, "the `column` of numbers or times, by name, position from 1, or dotted path in JSON")
-	flags.IntSliceVarP(&f.options.Fields, "fields", "f", nil, "the whitespace `field` of numbers or times, by position from 1")
+	flags.IntSliceVarP(&f.options.Fields, "fields", "f", nil, "the whitespace `field` of numbers or times, by position from 1; 1+2 joins a date and a time")
+	fields := cmd.Flag("fields")
+	fields.Value, fields.DefValue = joinedFields{fields.Value}, ""
 	flags.StringVar(&f.options.Weight, "weight", "", "the `column` or field that says how many times each row counts, a whole number from 0")
 	f.addQuantilesFlag(cmd)
 	f.addGroupFlags(cmd)
@@ -52,6 +55,11 @@ summary, and can be asked for any quantiles. A folder stands for all the files u
 	f.addSaveFlags(cmd, "circa")
 	return answering(cmd, f.action(stream.Quantiles))
 }
+
+// joinedFields takes 1+2, which is how --by joins the parts of a time, for 1,2.
+type joinedFields struct{ pflag.Value }
+
+func (j joinedFields) Set(text string) error { return j.Value.Set(strings.ReplaceAll(text, "+", ",")) }
 
 func (f *streamFlags) addQuantilesFlag(cmd *cobra.Command) {
 	cmd.Flags().Float64SliceVarP(&f.options.Q, "quantiles", "q", nil, "the quantiles to find, as `shares` from 0 to 1 (default 0.5,0.9,0.95,0.99)")
@@ -262,6 +270,7 @@ func quantilesGroups(result stream.Result) groupView {
 			}
 			return measures
 		},
+		weight: func(g *stream.Group) int64 { return g.Weight },
 		totals: func(a *report.Answer) {
 			addTotalWeight(a, result)
 			addValueKind(a, first)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/circa/circa/format/keys"
 	"github.com/circa/circa/hashing"
-	"github.com/circa/circa/internal/limit"
 	"github.com/circa/circa/internal/rng"
 	"github.com/circa/circa/stream"
 )
@@ -25,7 +24,8 @@ stands for all the files under it.
 const rowsHelp = `A web server's log has the columns ip, time, method, path, page (the path without its query),
 status, bytes, referer and agent. A folder such as dt=2026-03-01 is a column of the files under
 it. In a JSON document, data.v is the member v of the records under data. A time can join
-columns, as in date+time or 1+2, and date:dmy or date:mdy says how to read 01/02/2026.`
+columns, as in date+time, year+month+day or 1+2, and date:dmy or date:mdy says how to read
+01/02/2026.`
 
 const columnsHelp = ", by name, position from 1, or dotted path in JSON: user or user,day"
 
@@ -40,7 +40,7 @@ type streamFlags struct {
 // addKeyFlags adds the flags that say what a key is.
 func (f *streamFlags) addKeyFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringSliceVarP(&f.options.Columns, "columns", "c", nil, "the key's `columns`"+columnsHelp)
+	flags.StringSliceVarP(&f.options.Columns, "columns", "c", nil, "the key's `columns`"+columnsHelp+"; time:day is the day of a time")
 	flags.IntSliceVarP(&f.options.Fields, "fields", "f", nil, "the key's whitespace `fields`, by position from 1: 1 or 1,7")
 	flags.StringVar(&f.options.Weight, "weight", "", "the `column` or field of each row's weight, an integer; a negative one deletes")
 	flags.BoolVar(&f.options.Signed, "signed", false, "each line starts with + to add its key or - to delete it")
@@ -106,7 +106,7 @@ func (f *streamFlags) addNonNegativeFlag(cmd *cobra.Command) {
 
 func (f *streamFlags) addQueryFlags(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.options.Queries, "key", nil, "a `key` to count; repeat the flag for several")
-	inputFlag(cmd, &f.keysFile, "keys", "a `file` of keys to count, one on each line")
+	inputFlag(cmd, &f.keysFile, "keys", "a `file` of keys to count, one on each line, or the rows of a CSV file")
 }
 
 func (f *streamFlags) addOutputFlag(cmd *cobra.Command, content string) {
@@ -152,31 +152,4 @@ func (f *streamFlags) resolved(r *run) stream.Options {
 		options.Trace = streamTracer(r)
 	}
 	return options
-}
-
-// readQueries adds the keys in --keys to those of --key.
-func (f *streamFlags) readQueries(r *run) error {
-	if f.keysFile == "" {
-		return nil
-	}
-	src, err := r.open(f.keysFile)
-	if err != nil {
-		return err
-	}
-	var options keys.Options
-	options.Table.Format = keys.Lines
-	reader, err := keys.NewReader(options)
-	if err != nil {
-		return err
-	}
-	return reader.Scan(src, func(b *keys.Batch) error {
-		// The answer's row is the most that a key will take.
-		if err := limit.Block(rowBytes*float64(len(f.options.Queries)+b.Keys.Len()), "looking up so many keys"); err != nil {
-			return err
-		}
-		for i := range b.Keys.Len() {
-			f.options.Queries = append(f.options.Queries, string(b.Keys.At(i)))
-		}
-		return nil
-	})
 }

@@ -32,6 +32,8 @@ type groupView struct {
 	title, axis string
 	counts      bool
 	measures    func() []groupMeasure
+	// weight, if not nil, gives a group's total weight, which is shown and written if the rows had weights.
+	weight func(*stream.Group) int64
 	// totals, if not nil, adds the fields about all the groups that follow the tally.
 	totals func(*report.Answer)
 }
@@ -49,6 +51,9 @@ const shownRows = 1000
 // For the same reason it finds the headline only for a report.
 func describeGroups(a *report.Answer, result stream.Result, view groupView, asJSON, reporting bool) listing {
 	groups := result.Groups
+	if !result.Weighted && result.Total == result.Items {
+		view.weight = nil
+	}
 	if a.Headline = "There are no groups."; len(groups) > 0 && reporting {
 		a.Headline = view.headline()
 	}
@@ -72,14 +77,22 @@ func describeGroups(a *report.Answer, result stream.Result, view groupView, asJS
 	if several {
 		columns = appendUnique(columns, result.By)
 	}
+	if view.weight != nil {
+		columns = appendUnique(columns, []string{"total_weight"})
+	}
 	return listing{columns, len(groups), func(w listWriter, lo, hi int) (err error) {
 		var g *stream.Group
-		if cells := make([]string, len(result.By)); several {
+		if cells := make([]string, len(result.By)); several || view.weight != nil {
 			w.last = func() {
-				clear(cells)
-				copy(cells, keys.SplitGroup(g.Key, len(cells)))
-				for _, cell := range cells {
-					w.Text(cell)
+				if several {
+					clear(cells)
+					copy(cells, keys.SplitGroup(g.Key, len(cells)))
+					for _, cell := range cells {
+						w.Text(cell)
+					}
+				}
+				if view.weight != nil {
+					w.Int(view.weight(g))
 				}
 			}
 		}
@@ -154,16 +167,23 @@ func warm(groups []stream.Group) {
 // showGroups adds the table for people. A group's key and items stand on its first row.
 func showGroups(a *report.Answer, result stream.Result, view groupView) {
 	var t report.Table
-	for _, label := range slices.Concat([]string{"group", "items"}, view.header) {
+	labels := []string{"group", "items"}
+	if view.weight != nil {
+		labels = append(labels, "total weight")
+	}
+	for _, label := range slices.Concat(labels, view.header) {
 		t.Columns = append(t.Columns, report.Column{Label: label})
 	}
 	shown := 0
 	for ; shown < len(result.Groups) && len(t.Rows) < shownRows; shown++ {
 		g := &result.Groups[shown]
 		lead := []report.Value{report.Text(groupLabel(g)), report.Int(g.Items)}
+		if view.weight != nil {
+			lead = append(lead, report.Int(view.weight(g)))
+		}
 		for _, cells := range view.shown(g) {
 			t.AddRow(slices.Concat(lead, cells)...)
-			lead = []report.Value{report.Text(""), report.Text("")}
+			lead = slices.Repeat([]report.Value{report.Text("")}, len(lead))
 		}
 	}
 	if a.AddTable("", t); shown < len(result.Groups) {

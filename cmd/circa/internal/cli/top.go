@@ -113,6 +113,7 @@ func topGroups(result stream.Result) groupView {
 			}
 			return []groupMeasure{{"The count of the most frequent key", leadingCount}}
 		},
+		weight: func(g *stream.Group) int64 { return g.Total },
 		totals: func(a *report.Answer) { addTotalWeight(a, result) },
 	}
 }

@@ -27,7 +27,7 @@ func (o observed) shown() cell {
 		if digits > keptDigits || !(math.Abs(x) > 1e-300 && math.Abs(x) < 1e300) {
 			return inFull(x)
 		}
-		return decimal(x, digits, toward)
+		return asYear(decimal(x, digits, toward))
 	})
 }
 
@@ -54,7 +54,15 @@ func inFull(x float64) string {
 	case size < 1e-4 || size >= 1e21:
 		return strconv.FormatFloat(x, 'e', -1, 64)
 	}
-	return withCommas(strconv.FormatFloat(x, 'f', -1, 64))
+	return asYear(withCommas(strconv.FormatFloat(x, 'f', -1, 64)))
+}
+
+// asYear leaves the comma out of a whole number of four digits, which may be a year.
+func asYear(number string) string {
+	if len(number) == len("2,013") && number[1] == ',' {
+		return number[:1] + number[2:]
+	}
+	return number
 }
 
 // Instant spells whole microseconds since 1970 as RFC 3339 does.

@@ -16,7 +16,7 @@ from circa._origin import Origin
 from circa._record import JsonObject
 from circa._spelling import file_name, flags_of, listed
 
-_COLUMN_OPTIONS = ("columns", "by", "drop", "keep", "triples", "weight", "source", "target")
+_COLUMN_OPTIONS = ("columns", "columns_b", "by", "drop", "keep", "triples", "weight", "source", "target")
 
 _GRAPH_COMMANDS = ("graph", "cut", "spectrum", "expander", "score")
 

@@ -75,13 +75,14 @@ def add_inputs(job: Job, inputs: dict[str, object]) -> None:
     )
     zones: set[str] = set()
     for alias, data in inputs.items():
+        option = "columns_b" if alias == "b" and "columns_b" in given else "columns"
         if is_file(data):
             job.add_file(data)
         elif isinstance(data, bytes | Result):
             add_summary(job, data, alias)
         else:
             table = table_of(data)
-            table.write(path := job.scratch(alias, "parquet"), _choose(job, table, given, saved, zones))
+            table.write(path := job.scratch(alias, "parquet"), _choose(job, table, given, saved, zones, option))
             job.inputs.append(path)
     if zones and "tz" not in given:
         if len(zones) > 1 or "" in zones:
@@ -89,10 +90,10 @@ def add_inputs(job: Job, inputs: dict[str, object]) -> None:
         job.options["tz"] = zones.pop()
 
 
-def _choose(job: Job, table: Table, given: dict[str, object], saved: bool, zones: set[str]) -> list[int]:
+def _choose(job: Job, table: Table, given: dict[str, object], saved: bool, zones: set[str], option: str) -> list[int]:
     """Return the columns that the options need, and put circa's names for them in the options.
 
-    The zones of the times that are bucketed or compared are added to `zones`.
+    The zones of the times that are bucketed or compared are added to `zones`. `option` is the one that names the key.
     """
     if "fields" in given:
         raise UsageError("fields= is for lines of text; data in memory has columns")
@@ -118,7 +119,7 @@ def _choose(job: Job, table: Table, given: dict[str, object], saved: bool, zones
         if period:
             return f"{timed(column)}:{period}"
         if ":" in label and table.find(column := label.rpartition(":")[0]) is not None:
-            raise UsageError(f"by={label!r} has no such period; they are {', '.join(PERIODS)}, as in '{column}:day'")
+            raise UsageError(f"{label!r} has no such period; they are {', '.join(PERIODS)}, as in '{column}:day'")
         return named(label)
 
     def labels(option: str) -> list[object]:
@@ -126,14 +127,14 @@ def _choose(job: Job, table: Table, given: dict[str, object], saved: bool, zones
         value = given[option]
         return [value] if isinstance(value, tuple) and table.find(value) is not None else listed(value)
 
-    if "columns" in given:
+    if option in given:
         try:
-            job.options["columns"] = [named(label) for label in labels("columns")]
+            job.options[option] = [grouping(label) for label in labels(option)]
         except UsageError as error:
-            slip = job.command == "count" or not any(isinstance(label, str) for label in labels("columns"))
+            slip = job.command == "count" or not any(isinstance(label, str) for label in labels(option))
             raise UsageError(f"{error}{job.misplaced() if slip else ''}") from None
         if not places:
-            raise UsageError("columns= needs at least one column")
+            raise UsageError(f"{option}= needs at least one column")
     else:
         places += range(table.width)
     key = list(places)
@@ -148,7 +149,7 @@ def _choose(job: Job, table: Table, given: dict[str, object], saved: bool, zones
             if not (label.startswith("(") and re.search(r"\)\s*([&|]|and|or)", found[4])):
                 timed(label)
             places += (place for place in range(len(table.labels)) if table.name(place) == found[4])
-    if "columns" not in given:
+    if option not in given:
         # The index is no part of a whole row. And a summary of a series should merge with one of its frame.
         one_series = table.width == 1 and table.named and job.command != "compare"
         if one_series or not set(places) <= set(key):
@@ -156,7 +157,7 @@ def _choose(job: Job, table: Table, given: dict[str, object], saved: bool, zones
     if saved:
         # A summary may bring groups and weights that need other columns.
         places += range(table.width)
-    names = listed(job.options["columns"]) if "columns" in given else [table.name(place) for place in key]
+    names = listed(job.options[option]) if option in given else [table.name(place) for place in key]
     kinds = {table.name(place): table.kind(place) for place in places}
     job.origins.append(Origin([str(name) for name in names if name != job.options.get("weight")], kinds))
     return places
@@ -173,7 +174,8 @@ def add_queries(job: Job, keys: Iterable[Hashable] | os.PathLike[str] | None) ->
         raise TypeError("keys is a list of keys, or the Path of a file of them, and not one key")
     wanted = list(dict.fromkeys(map(spell, keys)))
     # A command line holds few keys, and a file none with a line break. A blank first line looks like no other format.
-    job.options["key"] = apart = [key for key in wanted if not key or "\n" in key or "\r" in key]
+    # A line such as "a,b" would be taken for a cell of CSV.
+    job.options["key"] = apart = [key for key in wanted if not key or re.search(r'[\n\r]|^".*[,"].*"$', key)]
     lines = "\n".join(["", *sorted(set(wanted).difference(apart)), ""])
     job.options["keys"] = job.put("keys", "txt", lines.encode(errors="surrogateescape"))
     return wanted

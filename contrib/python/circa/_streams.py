@@ -209,9 +209,11 @@ def profile(data: Data, columns: Columns = None, k: int | None = None, **options
 
 @_of_rows
 @spelt_out
-def compare(a: Data, b: Data, columns: Columns = None, **options: Unpack[o.Keys]) -> Comparison:
-    """Say how the keys of two inputs overlap and differ."""
-    with job_of("compare", options, columns=columns) as job:
+def compare(
+    a: Data, b: Data, columns: Columns = None, *, columns_b: Columns = None, **options: Unpack[o.Keys]
+) -> Comparison:
+    """Say how the keys of two inputs overlap and differ. `columns_b` names the key in b, if it is not as in a."""
+    with job_of("compare", options, columns=columns, columns_b=columns_b) as job:
         add_inputs(job, {"a": a, "b": b})
         return Comparison.from_json(job.run())
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/circa/circa/format"
 	"github.com/circa/circa/format/keys"
+	"github.com/circa/circa/format/source"
 	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/internal/parallel"
 )
@@ -47,11 +48,11 @@ func (r *reading) readsAbreast(inputs []Input) bool {
 type lane struct {
 	ctx    context.Context
 	cancel context.CancelFunc
-	reader *keys.Reader
+	// notices and lines are its reader's, which is not kept.
+	notices []string
+	lines   source.Account
 	// turn is closed once the files before this one are done.
 	turn chan struct{}
-	// heading gets the latest header of the files before this one.
-	heading chan *table.Heading
 	// held has the batches that wait for that, and size their bytes.
 	held []*keys.Batch
 	size int
@@ -66,19 +67,22 @@ func (r *reading) scanAbreast(ctx context.Context, inputs []Input) error {
 	for i := range lanes {
 		lanes[i].ctx, lanes[i].cancel = context.WithCancel(ctx)
 		defer lanes[i].cancel()
-		lanes[i].turn, lanes[i].heading = make(chan struct{}), make(chan *table.Heading, 1)
+		lanes[i].turn = make(chan struct{})
 	}
-	lanes[0].heading <- r.reader.Heading()
-	r.reader.Follow(lanes[len(inputs)].heading, nil)
+	// Each lane hands the latest header to the next, and the last to the reader of any further input.
+	latest := make(chan *table.Heading, 1)
+	latest <- r.reader.Heading()
 	close(lanes[0].turn)
 	var running sync.WaitGroup
 	free := make(chan struct{}, min(parallel.Workers(), mostAbreast))
 	for i := range inputs {
 		free <- struct{}{}
+		before, after := latest, make(chan *table.Heading, 1)
+		latest = after
 		running.Go(func() {
 			defer func() { <-free }()
 			defer close(lanes[i+1].turn)
-			defer close(lanes[i+1].heading)
+			defer close(after)
 			lanes[i].outcome = capture(func() error {
 				failed := true
 				defer func() {
@@ -86,13 +90,14 @@ func (r *reading) scanAbreast(ctx context.Context, inputs []Input) error {
 						lanes[later].cancel()
 					}
 				}()
-				err := r.scanLane(&lanes[i], lanes[i+1].heading, inputs[i])
+				err := r.scanLane(&lanes[i], inputs[i], before, after)
 				failed = err != nil
 				return err
 			})
 		})
 	}
 	running.Wait()
+	r.reader.Follow(latest, nil)
 	flushed := r.flush()
 	first := slices.IndexFunc(lanes, func(l lane) bool { return l.hasValues })
 	for i, l := range lanes[:len(inputs)] {
@@ -102,17 +107,18 @@ func (r *reading) scanAbreast(ctx context.Context, inputs []Input) error {
 		if l.hasValues && l.times != lanes[first].times {
 			return fmt.Errorf("of %s and %s, one has times and the other numbers", inputs[first].Name, inputs[i].Name)
 		}
-		r.notices = append(r.notices, l.reader.Notices...)
-		r.reader.Lines.Add(l.reader.Lines)
+		r.notices = append(r.notices, l.notices...)
+		r.reader.Lines.Add(l.lines)
 	}
 	return flushed
 }
 
-func (r *reading) scanLane(l *lane, next chan<- *table.Heading, in Input) (err error) {
-	if l.reader, err = keys.NewReader(r.readerOptions); err != nil {
+func (r *reading) scanLane(l *lane, in Input, before <-chan *table.Heading, after chan<- *table.Heading) error {
+	reader, err := keys.NewReader(r.readerOptions)
+	if err != nil {
 		return err
 	}
-	l.reader.Follow(l.heading, next)
+	reader.Follow(before, after)
 	src, err := in.open(l.ctx)
 	if err != nil {
 		return err
@@ -134,7 +140,7 @@ func (r *reading) scanLane(l *lane, next chan<- *table.Heading, in Input) (err e
 		l.held, inOrder = nil, false
 		return err
 	}
-	err = l.reader.Scan(src, func(b *keys.Batch) error {
+	err = reader.Scan(src, func(b *keys.Batch) error {
 		if len(b.Values) > 0 {
 			l.times, l.hasValues = b.Times, true
 		}
@@ -154,6 +160,7 @@ func (r *reading) scanLane(l *lane, next chan<- *table.Heading, in Input) (err e
 	if err != nil {
 		return err
 	}
+	l.notices, l.lines = reader.Notices, reader.Lines
 	return release()
 }
 

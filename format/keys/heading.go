@@ -1,6 +1,7 @@
 package keys
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/circa/circa/format/table"
@@ -22,10 +23,13 @@ func (r *Reader) Heading() *table.Heading {
 
 // passHeading takes that of the current input, which is nil if it has none, and checks it against the one before.
 func (r *Reader) passHeading(own *table.Heading) (err error) {
-	earlier := r.Heading()
-	if own != nil {
-		r.heading = own
+	positions := slices.DeleteFunc(r.options.members(), func(ref string) bool { return position(ref) < 0 })
+	var earlier *table.Heading
+	// Names need no check, and so no wait for the inputs before.
+	if own == nil || len(positions) > 0 {
+		earlier = r.Heading()
 	}
+	r.heading, r.before = cmp.Or(own, earlier), nil
 	if r.after != nil {
 		r.after <- r.heading
 		r.after = nil
@@ -33,7 +37,7 @@ func (r *Reader) passHeading(own *table.Heading) (err error) {
 	if own == nil || earlier == nil {
 		return nil
 	}
-	notices, err := own.CheckSame(earlier, slices.Compact(slices.Sorted(slices.Values(r.options.members()))))
+	notices, err := own.CheckSame(earlier, slices.Compact(slices.Sorted(slices.Values(positions))))
 	if r.Notices = append(r.Notices, notices...); err != nil {
 		return r.input.src.Errorf(0, "%w", err)
 	}

@@ -156,12 +156,13 @@ func (s *parquetScan) chooseColumns(l *layout, leaves []*parquetfile.Leaf) {
 		asStored(f.operand, &f.at)
 	}
 	for i, at := range l.key {
-		if l.value != nil {
+		switch {
+		case l.value != nil:
 			asStored(l.value, &l.key[i])
-		} else if l.keyBuckets != nil && l.keyBuckets[i].operand != nil {
+		case l.keyBuckets != nil && l.keyBuckets[i].operand != nil:
 			asStored(l.keyBuckets[i].operand, &l.keyBuckets[i].at)
 			l.key[i] = l.keyBuckets[i].at
-		} else {
+		default:
 			asText(at, l.integer)
 		}
 	}

@@ -70,8 +70,8 @@ func (l *layout) joinTime(s *scratch, o *operand, first []byte, cells [][]byte) 
 	return s.joined
 }
 
-// asWhole undoes the 2013.0 that pandas writes in a column with gaps.
-func asWhole(cell []byte) []byte { return bytes.TrimSuffix(cell, []byte(".0")) }
+// asWhole takes off padding, and undoes the 2013.0 that pandas writes in a column with gaps.
+func asWhole(cell []byte) []byte { return bytes.TrimSuffix(bytes.TrimSpace(cell), []byte(".0")) }
 
 // appendTimePart puts a number of one or two digits in the next place of 2026-03-01 14:05:00, and anything else after a space.
 func appendTimePart(joined, part []byte) []byte {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -63,6 +64,10 @@ type lane struct {
 
 // scanAbreast gives the same summary, notices and failure as reading the inputs in turn.
 func (r *reading) scanAbreast(ctx context.Context, inputs []Input) error {
+	// Each file leaves its buffers behind, and beside a small summary the collector would run after every few.
+	// This memory is never touched: it only lets about as much garbage gather between runs.
+	const garbagePerFile, mostGarbage = 128 << 10, 32 << 20
+	defer runtime.KeepAlive(make([]byte, min(len(inputs)*garbagePerFile, mostGarbage)))
 	lanes := make([]lane, len(inputs)+1)
 	for i := range lanes {
 		lanes[i].ctx, lanes[i].cancel = context.WithCancel(ctx)

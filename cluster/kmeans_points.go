@@ -107,38 +107,42 @@ func (c *weightedPoints[T]) seedCenters(ctx context.Context, k int, random *rand
 		c.load(points.Row(i), i)
 		norms[i], cost[i] = kernel.Dot(points.Row(i), points.Row(i)), c.weight(i)
 	}
-	columns, trials := points.Transpose(), 2+int(math.Log(float64(k)))
+	trials := 2 + int(math.Log(float64(k)))
 	centers, drawn := matrix.NewDense[float64](k, c.Cols), matrix.NewDense[float64](trials, c.Cols)
-	costs, cumulative := matrix.NewDense[float64](trials, c.Rows), make([]float64, c.Rows)
+	costs, cumulative := matrix.NewDense[float64](c.Rows, trials), make([]float64, c.Rows)
 	for center := 0; center < k && ctx.Err() == nil; center++ {
 		accumulate(cumulative, cost)
 		for trial := range trials {
 			copy(drawn.Row(trial), points.Row(draw(cumulative, random)))
 		}
-		matrix.GemmSerial(-2, drawn.AsIs(), columns.AsIs(), 0, costs)
+		// As the left factor the points are read in place. As the right one they would be copied for each centre.
+		matrix.GemmSerial(-2, points.AsIs(), drawn.T(), 0, costs)
 		if center == 0 {
 			cost, trials = slices.Repeat([]float64{infinity}, c.Rows), 1
 		}
 		best, least := 0, infinity
 		for trial := range trials {
-			if total := c.costWith(costs.Row(trial), drawn.Row(trial), norms, cost); total < least {
+			if total := c.costWith(costs, trial, drawn.Row(trial), norms, cost); total < least {
 				best, least = trial, total
 			}
 		}
 		copy(centers.Row(center), drawn.Row(best))
-		copy(cost, costs.Row(best))
+		for i := range cost {
+			cost[i] = costs.At(i, best)
+		}
 		trials = drawn.Rows
 	}
 	return centers
 }
 
-// costWith turns products, which holds −2·x·center for each point x, into what each point
+// costWith turns a column of products, which holds −2·x·center for each point x, into what each point
 // would cost if center were added, and returns the total.
-func (c *weightedPoints[T]) costWith(products, center, norms, cost []float64) (total float64) {
+func (c *weightedPoints[T]) costWith(products matrix.Dense[float64], column int, center, norms, cost []float64) (total float64) {
 	own := kernel.Dot(center, center)
-	for i, product := range products {
-		products[i] = min(cost[i], c.weight(i)*math.Abs(norms[i]+own+product))
-		total += products[i]
+	for i, norm := range norms {
+		cell := &products.Data[i*products.Stride+column]
+		*cell = min(cost[i], c.weight(i)*math.Abs(norm+own+*cell))
+		total += *cell
 	}
 	return total
 }

@@ -18,6 +18,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/circa/circa/bound"
+	"github.com/circa/circa/internal/kernel"
 	"github.com/circa/circa/internal/limit"
 	"github.com/circa/circa/internal/linalg/dense"
 	"github.com/circa/circa/internal/linalg/multivec"
@@ -198,7 +199,7 @@ func (c *choleskyProof) lowerBounds(ctx context.Context) ([]float64, error) {
 // copy of it, so it then tries a level two residuals lower.
 func (c *choleskyProof) complementFloor(ctx context.Context, residual float64) (float64, error) {
 	last := c.sorted[len(c.sorted)-1]
-	rounding := c.shift(last)
+	_, rounding := c.lifts(last)
 	for attempt, level := range []float64{last + rounding, last - 2*(residual+c.slack+rounding)} {
 		if err := progress.Report(ctx, "proving intervals", int64(attempt), 0); err != nil {
 			return 0, err
@@ -210,26 +211,31 @@ func (c *choleskyProof) complementFloor(ctx context.Context, residual float64) (
 	return 0, ErrMissed
 }
 
-// shift sets work to a − level·I + x·diag(lift)·xᵀ, which is C − level·I on the complement of x whatever the lift. It
-// returns how far below zero an eigenvalue of that can be if its Cholesky factorisation succeeds: n + 1 roundings of
-// the trace, and the rounding in forming the matrix.
+// shift sets the upper triangle of work to a − level·I + x·diag(lift)·xᵀ, which is C − level·I on the complement of x
+// whatever the lift. It returns the rounding that lifts gives.
 func (c *choleskyProof) shift(level float64) (rounding float64) {
 	c.fillWork()
-	n := c.a.Rows
-	diagonal := 0.0
-	for i := range n {
-		diagonal += math.Abs(c.work.At(i, i)) + math.Abs(level)
+	for i := range c.a.Rows {
 		c.work.Set(i, i, c.work.At(i, i)-level)
 	}
+	roots, rounding := c.lifts(level)
+	lifted := c.x.Clone()
+	multivec.ScaleColumns(lifted, roots)
+	kernel.SyrkUpper(1, kernel.Operand[float64]{Matrix: kernel.Matrix[float64](lifted)}, 1, kernel.Matrix[float64](c.work))
+	return rounding
+}
+
+// lifts returns the square root of each vector's lift. It also returns how far below zero an eigenvalue of the shifted matrix
+// can be if its Cholesky factorisation succeeds: n + 1 roundings of the trace, and the rounding in forming the matrix.
+func (c *choleskyProof) lifts(level float64) (roots []float64, rounding float64) {
+	n, diagonal, total := c.a.Rows, 0.0, 0.0
+	for i := range n {
+		diagonal += math.Abs(c.factor*c.a.At(i, i)) + math.Abs(level)
+	}
 	// The vectors are lifted well clear of zero: to the mean size of the diagonal.
-	lifted, total := c.x.Clone(), 0.0
-	lifts := make([]float64, len(c.values))
 	for j, value := range c.values {
 		lift := max(level-value, 0) + diagonal/float64(n) + math.Sqrt(c.gram.At(j, j))*float64(n)
-		lifts[j] = math.Sqrt(lift + 0x1p-500)
-		total += lift + 0x1p-500
+		roots, total = append(roots, math.Sqrt(lift+0x1p-500)), total+(lift+0x1p-500)
 	}
-	multivec.ScaleColumns(lifted, lifts)
-	matrix.Syrk(1, lifted.AsIs(), 1, c.work)
-	return 1.1 * float64(n+2*c.x.Cols+8) * unit * (diagonal + total)
+	return roots, 1.1 * float64(n+2*c.x.Cols+8) * unit * (diagonal + total)
 }

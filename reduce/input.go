@@ -43,6 +43,7 @@ func readSaved(ctx context.Context, in Input, decode func([]byte) error) error {
 func rowSource(reader *matrices.Reader) svd.Source {
 	return svd.Source{
 		Once: !reader.Rereadable(),
+		Rows: reader.Rows(),
 		Each: func(ctx context.Context, visit func(matrix.Matrix) error) error {
 			return reader.Each(ctx, func(b matrices.Block) error { return visit(b.Values) })
 		},

@@ -62,12 +62,13 @@ func (s *Summary) addIntegers(part matrix.Matrix) matrix.Matrix {
 	for rows.Rows > 0 && w.run >= leastIntegerRun {
 		count := parallel.Pieces(rows.Rows, parallel.Pieces(rows.Rows, w.run))
 		some := rows.Slice(0, count, 0, rows.Cols)
-		kernel.Gram(kernel.Operand[float32]{Matrix: kernel.Matrix[float32](some), Shift: s.shift}, kernel.Matrix[float32](w.gram), w.sums)
+		kernel.Gram(kernel.Operand[float32]{Matrix: kernel.Matrix[float32](some), Shift: s.shift}, kernel.Matrix[float32](w.gram), kernel.Matrix[float32]{}, w.sums)
 		if !w.exact() {
 			w.run = count / 2
 			continue
 		}
-		addProducts(s, count, w.gram, w.sums)
+		addUpper(s.upper, w.gram)
+		addMoments(s, count, w.gram, w.sums)
 		rows = rows.Slice(count, rows.Rows, 0, rows.Cols)
 	}
 	return rows

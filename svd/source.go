@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/circa/circa/internal/limit"
+	"github.com/circa/circa/internal/parallel"
 	"github.com/circa/circa/matrix"
 	"github.com/circa/circa/option"
 )
@@ -18,6 +19,8 @@ type Source struct {
 	Each func(ctx context.Context, visit func(matrix.Matrix) error) error
 	// Once is set if Each cannot be called again. A value that one pass cannot resolve then keeps a wider interval.
 	Once bool
+	// Rows is the number of rows, if it is known and positive. It spares DecomposeSource a copy of the first ones.
+	Rows int
 }
 
 var errNoSource = errors.New("the source has no function Each")
@@ -83,6 +86,9 @@ func DecomposeSource(ctx context.Context, source Source, options Options) (Resul
 		if s.origin = reading.Origin; options.K > cols {
 			return option.Invalidf("K", "k is %d; with %d columns it must be from 1 to %d, and at most the number of rows", options.K, cols, cols)
 		}
+		if isTall(source.Rows, cols) {
+			return s.add(ctx, rows)
+		}
 		return s.hold(ctx, &held, rows)
 	})
 	switch {
@@ -116,10 +122,15 @@ func (s *Summary) addUnchecked(ctx context.Context, rows matrix.Matrix) error {
 	return cmp.Or(s.check(rows, before), ErrTooLarge)
 }
 
-// hold keeps a copy of rows. Once the matrix is clearly tall, it moves all the rows held into the summary, which is smaller.
+// isTall reports whether a summary is clearly smaller than the rows.
+func isTall(rows, cols int) bool {
+	return cols <= mostSummedCols && rows >= tallRatio*cols && rows >= parallel.Pieces(heldCells, cols)
+}
+
+// hold keeps a copy of rows. Once the matrix is tall, it moves all the rows held into the summary.
 func (s *Summary) hold(ctx context.Context, held *matrix.Stack, rows matrix.Matrix) error {
 	_, cols := rows.Dims()
-	if err := held.Add(rows); err != nil || cols > mostSummedCols || held.Rows() < tallRatio*cols || held.Rows()*cols < heldCells {
+	if err := held.Add(rows); err != nil || !isTall(held.Rows(), cols) {
 		return err
 	}
 	for _, rows := range held.Drain() {

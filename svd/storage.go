@@ -21,8 +21,8 @@ type storage interface {
 	sumRows(dst []float64)
 	// sumSquares sets dst to each column's sum of squares.
 	sumSquares(dst []float64)
-	// gram sets the upper triangle of dst to AᵀA, and sums to the sum of the rows.
-	gram(dst block, sums []float64)
+	// gram sets the upper triangle of dst to AᵀA and adds it to that of total. It sets sums to the sum of the rows.
+	gram(dst, total block, sums []float64)
 }
 
 func storageOf(a matrix.Matrix) storage {
@@ -64,8 +64,8 @@ func (c denseStorage[T]) sumSquares(dst []float64) {
 	}
 }
 
-func (c denseStorage[T]) gram(dst block, sums []float64) {
-	kernel.Gram(kernel.Operand[T]{Matrix: kernel.Matrix[T](c.m), Shift: c.shift}, kernel.Matrix[float64](dst), sums)
+func (c denseStorage[T]) gram(dst, total block, sums []float64) {
+	kernel.Gram(kernel.Operand[T]{Matrix: kernel.Matrix[T](c.m), Shift: c.shift}, kernel.Matrix[float64](dst), kernel.Matrix[float64](total), sums)
 }
 
 func rowOf(values []float64) block {
@@ -129,7 +129,7 @@ func (c sparseStorage[T]) sumSquares(dst []float64) {
 	}
 }
 
-func (c sparseStorage[T]) gram(dst block, sums []float64) {
+func (c sparseStorage[T]) gram(dst, total block, sums []float64) {
 	c.sumRows(sums)
 	clear(dst.Data)
 	a := c.m
@@ -141,6 +141,7 @@ func (c sparseStorage[T]) gram(dst block, sums []float64) {
 			}
 		}
 	}
+	addUpper(total, dst)
 }
 
 // isVerySparse reports whether a is sparse enough that its own products beat the dense kernel's.

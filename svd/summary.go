@@ -145,13 +145,12 @@ func (s *Summary) addRun(part matrix.Matrix) {
 		s.scratch = matrix.NewDense[float64](cols, cols)
 	}
 	sums := make([]float64, cols)
-	storageOf(part).less(s.shift).gram(s.scratch, sums)
-	addProducts(s, rows, s.scratch, sums)
+	storageOf(part).less(s.shift).gram(s.scratch, s.upper, sums)
+	addMoments(s, rows, s.scratch, sums)
 }
 
-// addProducts includes some shifted rows, given the upper triangle of their Gram matrix and their sum.
-func addProducts[T matrix.Float](s *Summary, rows int, gram matrix.Dense[T], sums []T) {
-	addUpper(s.upper, gram)
+// addMoments includes some shifted rows in the moments, given their Gram matrix and their sum.
+func addMoments[T matrix.Float](s *Summary, rows int, gram matrix.Dense[T], sums []T) {
 	for j := range s.sumSq {
 		s.sum[j] += float64(sums[j])
 		s.sumSq[j] += float64(gram.At(j, j))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/circa/circa/format/npy"
 	"github.com/circa/circa/format/source"
@@ -71,7 +72,7 @@ func (a *array) notices() []string { return nil }
 
 func (a *array) scan(ctx context.Context, request request, p *passState, visit func(Block) error) error {
 	// Also when few columns are wanted, a block's size is that of the file's rows.
-	request.blockRows = blockRows(a.shape.Cols)
+	request.blockRows = arrayBlockRows(a.shape.Cols)
 	cells := storedCells{src: a.src, shape: a.shape, request: request, labels: a.labels}
 	if !a.shape.stored {
 		return a.stream(ctx, cells, func(rows npy.Array, b Block) error {
@@ -80,12 +81,29 @@ func (a *array) scan(ctx context.Context, request request, p *passState, visit f
 	}
 	top := 0
 	return cells.scan(ctx, a.mapped.RowRange, func(b Block) error {
+		first := top
+		b, top = subtractOrigin(b, a.mapped, first, request, p.roundingTracker), top+b.Rows()
 		if !request.whole && a.file != nil {
-			defer source.Release(a.file)
+			var sliding sync.WaitGroup
+			defer sliding.Wait()
+			sliding.Go(func() { a.slide(first, top, min(top+request.blockRows, a.shape.rows)) })
 		}
-		b, top = subtractOrigin(b, a.mapped, top, request, p.roundingTracker), top+b.Rows()
 		return visit(b)
 	})
+}
+
+// slide gives back the memory of the rows before top, and maps those from bottom to end. The system does either on one thread,
+// so it is done while the rows between are in use.
+func (a *array) slide(top, bottom, end int) {
+	if !a.mapped.Shared() {
+		// The rows in use are a copy, and the next may lie all over the file.
+		source.Release(a.file)
+		return
+	}
+	size := a.header.Bytes()
+	offset := func(row int) int { return len(a.file) - size + size/a.shape.rows*row }
+	source.Release(a.file[:offset(top)])
+	source.Preload(a.file[:offset(end)], offset(bottom))
 }
 
 // subtractOrigin subtracts the origin from a block that starts at row top of an array. The first block chooses the origin.

@@ -51,3 +51,10 @@ const (
 )
 
 func blockRows(cols int) int { return min(max(blockCells/max(cols, 1), 1), mostBlockRows) }
+
+// arrayBlockRows lets a block of numbers that need no parsing be twice as large, up to the rows that package svd sums in one go.
+// Each block costs it a pass over its sums.
+func arrayBlockRows(cols int) int {
+	const summedTogether = 2048
+	return max(blockRows(cols), min(2*blockRows(cols), summedTogether))
+}

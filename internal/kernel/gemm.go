@@ -50,8 +50,8 @@ type product[T, A, B Float] struct {
 	a     Operand[A]
 	b     Operand[B]
 	upper bool
-	// sums, unless it is empty, gets the sum of the rows of b. Only gram sets it.
-	sums Matrix[T]
+	// Unless they are empty, sums gets the sum of the rows of b, and total has the product added to it. Only Gram sets them.
+	sums, total Matrix[T]
 }
 
 // span is the range [lo, hi).

@@ -179,10 +179,15 @@ func TestGramGivesTheBitsOfAProduct(t *testing.T) {
 		x := Operand[float32]{Matrix: randomMatrix[float32](r, shape[0], shape[1]), Shift: randomVector(r, shape[1])}
 		want, got, sums := randomMatrix[float64](r, x.Cols, x.Cols), randomMatrix[float64](r, x.Cols, x.Cols), randomMatrix[float64](r, 1, x.Cols)
 		Gemm(1, x.T(), x, 0, want)
-		Gram(x, got, sums.row(0))
+		before := randomMatrix[float64](r, x.Cols, x.Cols)
+		total := before.clone()
+		Gram(x, got, total, sums.row(0))
 		for i := range x.Cols {
 			if !slices.Equal(got.row(i)[i:], want.row(i)[i:]) {
 				t.Fatalf("%v: row %d differs", shape, i)
+			}
+			if Axpy(1, want.row(i)[i:], before.row(i)[i:]); !slices.Equal(total.row(i), before.row(i)) {
+				t.Fatalf("%v: row %d of the total differs", shape, i)
 			}
 		}
 		ones := Operand[float64]{Matrix: Matrix[float64]{1, x.Rows, x.Rows, slices.Repeat([]float64{1}, x.Rows)}}

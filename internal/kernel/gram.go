@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/circa/circa/internal/hugepage"
 	"github.com/circa/circa/internal/parallel"
 )
 
@@ -11,8 +12,8 @@ import (
 // threads share. The strips of Xᵀ are then read from those panels too. The sums have the order that block gives them.
 
 const (
-	// sharedBytes of panels are packed at a time. They should stay in the last-level cache until they are used.
-	sharedBytes = 4 << 20
+	// sharedBytes of panels are packed at a time, while as many are used. They should stay in the last-level cache until then.
+	sharedBytes = 2 << 20
 	// A task packs packTaskRows whole rows, packedTogether at a time: few enough for the processor to prefetch each.
 	packTaskRows, packedTogether = 64, 16
 )
@@ -20,14 +21,25 @@ const (
 var sharedPanels = sync.Pool{New: func() any { return new([]float64) }}
 
 // Gram sets the upper triangle of c to XᵀX, and sums to the sum of the rows of X. It leaves garbage in the rest of c.
-func Gram[T, S Float](x Operand[S], c Matrix[T], sums []T) {
+// Unless total is empty, that triangle is also added to it, while it is still in the cache.
+func Gram[T, S Float](x Operand[S], c, total Matrix[T], sums []T) {
 	p, row := product[T, S, S]{alpha: 1, a: x.T(), b: x, upper: true}, Matrix[T]{1, len(sums), len(sums), sums}
 	if p.sharesPanels() && x.Rows > 0 {
-		p.sums = row
-	} else {
-		Gemm(1, Operand[T]{Matrix: Matrix[T]{1, x.Rows, x.Rows, slices.Repeat([]T{1}, x.Rows)}}, x, 0, row)
+		p.sums, p.total = row, total
+		p.into(0, c, parallel.Workers())
+		return
 	}
+	Gemm(1, Operand[T]{Matrix: Matrix[T]{1, x.Rows, x.Rows, slices.Repeat([]T{1}, x.Rows)}}, x, 0, row)
 	p.into(0, c, parallel.Workers())
+	total.addUpper(c, span{0, c.Rows}, span{0, c.Cols})
+}
+
+// addUpper adds some rows and columns of other, from the diagonal on, unless m is empty.
+func (m Matrix[T]) addUpper(other Matrix[T], rows, cols span) {
+	for i := rows.lo; i < min(rows.hi, cols.hi) && !m.empty(); i++ {
+		left := max(i, cols.lo)
+		Axpy(1, other.row(i)[left:cols.hi], m.row(i)[left:cols.hi])
+	}
 }
 
 // sharesPanels reports whether the product is such a one, and wide enough that block would pack each row several times.
@@ -45,27 +57,40 @@ func (p product[T, A, B]) gram(beta T, c Matrix[T], threads, tiles int, tile fun
 
 	space := sharedPanels.Get().(*[]float64)
 	defer sharedPanels.Put(space)
-	if need := together * slabCells * sizeOf[T]() / 8; len(*space) < need {
-		*space = make([]float64, need)
+	if need := min(2*together, slabs) * slabCells * sizeOf[T]() / 8; len(*space) < need {
+		*space = hugepage.Make[float64](need)
 	}
-	panels, bands := recast[T](*space), parallel.Pieces(depth, packTaskRows)
-	for first := 0; first < slabs; first += together {
-		count := min(together, slabs-first)
-		run(count*bands, threads, func(task int) {
-			slab := piece(first+task/bands, depth, k)
-			packRows(panels[task/bands*slabCells:], &p.b, slab, piece(task%bands, packTaskRows, slab.len()))
-		})
-		run(tiles, threads, func(task int) {
-			rows, cols := tile(task)
-			for slab, factor := 0, beta; slab < count; slab, factor = slab+1, 1 {
-				packed, steps := panels[slab*slabCells:], piece(first+slab, depth, k).len()
-				if gramTile(p.alpha, packed, steps, factor, c, rows, cols); rows.lo == 0 && !p.sums.empty() {
-					ones := strips[T]{data: []T{1}, next: hint{address: addressOf(packed)}}
-					chosenFor[T]().multiplyStrips(1, ones, packed[cols.lo*steps:], steps, factor, p.sums.view(0, cols.lo, 1, cols.len()))
-				}
+	panelsOf := func(slab int) []T { return recast[T](*space)[slab%(2*together)*slabCells:] }
+	multiply := func(group span, task int) {
+		rows, cols := tile(task)
+		for slab := group.lo; slab < group.hi; slab++ {
+			packed, steps, factor := panelsOf(slab), piece(slab, depth, k).len(), T(1)
+			if slab == 0 {
+				factor = beta
 			}
+			if gramTile(p.alpha, packed, steps, factor, c, rows, cols); rows.lo == 0 && !p.sums.empty() {
+				ones := strips[T]{data: []T{1}, next: hint{address: addressOf(packed)}}
+				chosenFor[T]().multiplyStrips(1, ones, packed[cols.lo*steps:], steps, factor, p.sums.view(0, cols.lo, 1, cols.len()))
+			}
+		}
+		if group.hi == slabs {
+			p.total.addUpper(c, rows, cols)
+		}
+	}
+	// Each round multiplies one group of slabs and then packs the next, whose small tasks keep the threads even.
+	bands, ready := parallel.Pieces(depth, packTaskRows), span{}
+	for ready.lo < slabs {
+		next, products := span{ready.hi, min(ready.hi+together, slabs)}, min(ready.len(), 1)*tiles
+		run(products+next.len()*bands, threads, func(task int) {
+			if task < products {
+				multiply(ready, task)
+				return
+			}
+			slab, band := next.lo+(task-products)/bands, (task-products)%bands
+			rows := piece(slab, depth, k)
+			packRows(panelsOf(slab), &p.b, rows, piece(band, packTaskRows, rows.len()))
 		})
-		beta = 1
+		ready = next
 	}
 }
 

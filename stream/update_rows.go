@@ -56,10 +56,10 @@ func (u *updater) addByRows(b *keys.Batch) error {
 
 // roundEnd returns the first row of a batch, from a given one on, that the next round has no room for, and the round's size up to it.
 func (u *updater) roundEnd(b *keys.Batch, from int) (row, size int) {
-	end := min(b.Keys.Len(), from+u.roundRows-u.rows)
-	for row, size = from, u.size; row < end && size < mostRoundText; row++ {
-		if size += len(b.Keys.At(row)); b.Groups.Len() > 0 {
-			size += len(b.Groups.At(row))
+	spans, groups := b.Keys.Spans[:min(b.Keys.Len(), from+u.roundRows-u.rows)], b.Groups.Spans
+	for row, size = from, u.size; row < len(spans) && size < mostRoundText; row++ {
+		if size += int(spans[row].End - spans[row].Start); row < len(groups) {
+			size += int(groups[row].End - groups[row].Start)
 		}
 	}
 	return row, size

@@ -34,8 +34,6 @@ type chooser struct {
 	want  Schema
 	later bool
 	notef func(format string, args ...any)
-	// labels names the first input's, since a later one may have the same codes with no leading zero.
-	labels []string
 }
 
 // selectColumns settles the columns of an input. The first input sets those of the matrix.
@@ -48,7 +46,7 @@ func (r *Reader) selectColumns(in *input) error {
 			in.pathColumns = append(in.pathColumns, source.PathColumn{Name: name})
 		}
 	}
-	c := chooser{in.layout().withPathColumns(in.pathColumns), options, r.schema, later, func(format string, args ...any) { r.note(in.src.Noticef(format, args...)) }, r.labels}
+	c := chooser{in.layout().withPathColumns(in.pathColumns), options, r.schema, later, func(format string, args ...any) { r.note(in.src.Noticef(format, args...)) }}
 	r.note(in.notices()...)
 	s, err := c.choose()
 	if err != nil {
@@ -63,7 +61,6 @@ func (r *Reader) selectColumns(in *input) error {
 	switch {
 	case !later:
 		r.selected, r.kept, r.unkept = true, c.namesOf(s.kept), c.namesOf(c.rowNames(s))
-		r.labels = c.namesOf(s.labels)
 		r.carried = len(options.Keep) == 0 && len(s.kept) > 0 && !options.wantsNames && !slices.ContainsFunc(c.aliases, func(a alias) bool { return a.namesRows })
 	case len(r.kept) == 0:
 		s.kept = nil
@@ -175,6 +172,9 @@ func (c chooser) pick(s *selection) (err error) {
 	if len(s.labels) > 0 {
 		c.notef("left out as an index or label: %s; Options.Columns takes any column", c.list(s.labels))
 	}
+	if padded := slices.DeleteFunc(slices.Clone(s.values), func(j int) bool { return !marked(c.padded, j) }); len(padded) > 0 && len(padded) < len(s.values) && len(c.options.Columns) == 0 {
+		c.notef("used as numbers, though leading zeros may mean codes: %s; Options.Drop leaves a column out", c.list(padded))
+	}
 	if len(s.beside) > 0 {
 		c.notef("left out as no part of the vector: %s; Options.Columns takes any column", c.list(s.beside))
 	}
@@ -195,7 +195,7 @@ func (c chooser) pickUnasked(s *selection, isDropped map[int]bool) error {
 		case isKept[j], marked(c.aside, j):
 		case marked(c.text, j):
 			s.text = append(s.text, j)
-		case marked(c.index, j), c.isLabel(j), c.Names != nil && slices.Contains(c.labels, c.Names[j]):
+		case marked(c.index, j), c.isLabel(j):
 			s.labels = append(s.labels, j)
 		default:
 			s.values = append(s.values, j)

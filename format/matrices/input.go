@@ -54,8 +54,10 @@ type layout struct {
 	rows int
 	// text marks the columns that do not hold numbers. It is nil if all do.
 	text []bool
-	// index marks the columns that the file itself calls an index, or spells as codes. It is nil if the format cannot say.
+	// index marks the columns that the file itself calls an index. It is nil if the format cannot say.
 	index []bool
+	// padded marks the columns with leading zeros. It may be nil.
+	padded []bool
 	// aside marks the columns of numbers that are used only if they are asked for. It may be nil.
 	aside []bool
 	// fractions marks the columns of numbers whose first rows are not all whole, and compound those of lists or maps. Either may be nil.

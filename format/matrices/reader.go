@@ -17,9 +17,7 @@ type Reader struct {
 	options Options
 	schema  Schema
 	// kept and unkept are settled once selected is set. carried says that the kept columns came unasked, beside scores.
-	kept, unkept []string
-	// labels are the columns that the first input left out as an index or label.
-	labels            []string
+	kept, unkept      []string
 	selected, carried bool
 	// untyped marks the kept columns whose Parquet types differ between inputs.
 	untyped []bool

@@ -73,9 +73,7 @@ func openText(src *source.Source, format string, options Options) (decoder, erro
 			unproven = append(unproven, j)
 		}
 		shape.fractions = append(shape.fractions, !shape.text[j] && slices.ContainsFunc(t.Sample, func(row []string) bool { return isFraction(row[j]) }))
-	}
-	if t.HasHeader {
-		shape.index = codeColumns(t.Sample, shape.text)
+		shape.padded = append(shape.padded, slices.ContainsFunc(t.Sample, func(row []string) bool { return isPadded(row[j]) }))
 	}
 	decoded := &text{src: src, table: t, shape: shape, unproven: unproven}
 	decoded.findLists(options)
@@ -106,20 +104,9 @@ func skipWordCounts(src *source.Source, options Options) error {
 	return nil
 }
 
-// codeColumns marks the columns of digits with leading zeros, such as 00501. Two digits are rather an hour or a month,
-// and if every column of numbers has such zeros, they are padding.
-func codeColumns(sample [][]string, isText []bool) []bool {
-	codes, measured := make([]bool, len(isText)), false
-	for j := range codes {
-		padded := func(row []string) bool { return len(row[j]) > 2 && row[j][0] == '0' }
-		notDigits := func(row []string) bool { return strings.Trim(row[j], "0123456789") != "" && !table.IsMissing(row[j]) }
-		codes[j] = slices.ContainsFunc(sample, padded) && !slices.ContainsFunc(sample, notDigits)
-		measured = measured || !codes[j] && !isText[j]
-	}
-	if !measured {
-		return nil
-	}
-	return codes
+// isPadded is true of 00501, which may be a code, and of 045, which may be a bearing. Two digits are rather an hour or a month.
+func isPadded(cell string) bool {
+	return len(cell) > 2 && cell[0] == '0' && strings.Trim(cell, "0123456789") == ""
 }
 
 func isFraction(number string) bool {

@@ -227,3 +227,18 @@ func TestGroupsSortAsAComparisonWould(t *testing.T) {
 		}
 	}
 }
+
+func TestTopSaysWhenItsKeysMayNotBeTheLeaders(t *testing.T) {
+	var flat strings.Builder
+	for key := range 100 {
+		fmt.Fprintf(&flat, "k%d,g,1\n", key)
+	}
+	for _, by := range [][]string{nil, {"group"}} {
+		for rows, unsure := range map[string]bool{flat.String(): true, flat.String() + strings.Repeat("lead,g,1\n", 50): false} {
+			r := ask(Top, Options{K: 1, Eps: 0.1, Selection: keys.Selection{Columns: []string{"key"}, By: by}}, text("a.csv", header, rows))
+			if strings.Contains(strings.Join(r.Notices, "\n"), "fewer keys stand out") != unsure {
+				t.Errorf("by %v, %d rows have the notices %q", by, r.Items, r.Notices)
+			}
+		}
+	}
+}

@@ -50,6 +50,7 @@ func TestLaterFilesAreJudgedByTheHeaderBefore(t *testing.T) {
 		{[]string{first, "JFK,BOS,7,1\n"}, "origin", 0, `there is no column "origin"`, ""},
 		{[]string{first, "JFK,BOS,7\n", "dest,origin,delay\nBOS,JFK,7\n"}, "1", 0, "the columns have moved", ""},
 		{[]string{words, "plum,red\nfig,brown\n"}, "fruit", 0, "apple 1 fig 1 pear 1 plum 1", "under the header of"},
+		{[]string{"town,state,land\nReno,NV,USA\n", "McCall,ID,USA\nEly,UT,USA\n"}, "1", 0, "Ely 1 McCall 1 Reno 1", "under the header of"},
 		{[]string{words, "plum,blue\nfig,brown\n"}, "fruit", 0, "could be a header or one more row of", ""},
 		{[]string{words, "obst,farbe\nfig,brown\n"}, "1", table.HeaderPresent, "apple 1 fig 1 pear 1", "were read as one"},
 		{[]string{"7,9\n1,5\n", "4,2\n1,6\n"}, "1", table.HeaderPresent, "1 2", "were read as one"},
@@ -84,5 +85,13 @@ func TestPartsHaveTheProfileOfTheirWhole(t *testing.T) {
 		if got := ask(Profile, Options{}, parts...); answerOf(got) != answerOf(whole) {
 			t.Errorf("parts of %d lines give %s", size, answerOf(got))
 		}
+	}
+}
+
+func TestAPartKeepsTheDelimiterOfTheTableBefore(t *testing.T) {
+	// Alone, the second part would be split at blanks, which makes the wanted name a cell.
+	parts := []Input{text("xaa", "code,city,rank\nAAA,Ash,1\n"), text("xab", "FDR,Frederick Town,2\nFDY,Big City Park,3\nFEP,Albertus Field,4\n")}
+	if r := ask(Distinct, Options{Selection: keys.Selection{Columns: []string{"city"}}}, parts...); r.Distinct.Value != 4 {
+		t.Errorf("there are %v cities", r.Distinct)
 	}
 }

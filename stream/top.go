@@ -118,7 +118,7 @@ func answerTop(s *Summary, o Options, result *Result) (err error) {
 		}
 	}
 	spellKeys(result.Top, s.keyType(o))
-	if len(result.Top) < k && result.UnlistedMax > 0 {
+	if len(result.Top) < k && result.UnlistedMax > 0 || frequent != nil && isUnsure(result.Ranking, k) {
 		notice := fmt.Sprintf("fewer keys stand out than the %d asked for; ", k)
 		if frequent == nil {
 			notice += fmt.Sprintf("with deletions, a key is missed if negative counts that start alike cancel it, or if it is longer than %d bytes. Otherwise ", frequency.MaxPrefixKey)
@@ -126,6 +126,11 @@ func answerTop(s *Summary, o Options, result *Result) (err error) {
 		result.Notices = append(result.Notices, notice+"a smaller eps finds rarer ones")
 	}
 	return nil
+}
+
+// isUnsure reports whether a key that is not listed may belong among the first k.
+func isUnsure(r frequency.Ranking, k int) bool {
+	return r.UnlistedMax > 0 && (len(r.Top) < k || r.Top[k-1].Count.Low < float64(r.UnlistedMax))
 }
 
 func spellKeys(top []frequency.KeyCount, keyType keys.Type) {
@@ -154,7 +159,7 @@ func answerTopByGroup(s *Summary, o Options, result *Result) (err error) {
 		if err := total.Add(g.Total); err != nil {
 			return err
 		}
-		if len(g.Top) < k && g.UnlistedMax > 0 {
+		if isUnsure(g.Ranking, k) {
 			short++
 		}
 	}

@@ -28,6 +28,7 @@ func TestJSON(t *testing.T) {
 		{`{"nodes":[{"id":"a"},{"id":"b"}],"links":[{"source":0,"target":1}]}`, plain, "a-b"},
 		{`{"nodes":[{"id":"a"},{"id":"b"}],"links":[{"source":{"id":"a"},"target":{"id":"b"}}]}`, plain, "a-b"},
 		{"{\n\"edges\":[{\"source\":0,\"target\":1,\"weight\":2}],\n\"nodes\":[{\"id\":2},{\"id\":1},{\"id\":0}]}", plain, "1-0:2 2"},
+		{`{"multigraph":true,"nodes":[{"id":"a"},{"id":"b"}],"links":[{"source":"a","target":"b"},{"source":"b","target":"a"}]}`, plain, "a-b:2"},
 		{`{"elements":{"nodes":[{"data":{"id":"a"}},{"data":{"id":"b"}}],"edges":[{"data":{"source":"a","target":"b"}}]}}`, plain, "a-b"},
 		{`{"nodes":[{"id":[0, 0]},{"id":[0, 1]}],"edges":[{"source":[0,0],"target":[0,1]}]}`, plain, "[0,0]-[0,1]"},
 	} {

@@ -19,7 +19,7 @@ func (r *reader) readNodeLink(text []byte, nodes gjson.Result) (listing, error) 
 	}
 	links := firstMember(gjson.ParseBytes(text), "links", "edges", "elements.edges.#.data")
 	if !nodes.IsArray() || !links.IsArray() {
-		return listing{}, r.src.Errorf(0, "is not a node-link document, which has an array of nodes and one of links or edges")
+		return listing{}, r.src.Errorf(0, "is not a node-link document, which has an array of nodes and one of links or edges, as NetworkX's node_link_data writes")
 	}
 	if r.Bipartite {
 		return listing{}, r.src.Errorf(0, "Options.Bipartite is for edge lists and matrices; in a node-link document every vertex has its own name")
@@ -40,6 +40,8 @@ func (r *reader) readNodeLink(text []byte, nodes gjson.Result) (listing, error) 
 		if err != nil {
 			return err
 		}
+		d.directed = gjson.GetBytes(text, "directed").Bool()
+		repeats := gjson.GetBytes(text, "multigraph").Bool()
 		for _, pair := range ends {
 			var codes [2]int32
 			for i, end := range pair {
@@ -51,9 +53,12 @@ func (r *reader) readNodeLink(text []byte, nodes gjson.Result) (listing, error) 
 					return r.src.Errorf(0, "a link ends at %s, which is no node's id, nor a position from 0 to %d", escape.Quote(end.Raw), len(d.nodes)-1)
 				}
 			}
+			// Where the document says that links have no direction and may repeat, b–a is a second link and not a–b seen from b.
+			if repeats && !d.directed {
+				slices.Sort(codes[:])
+			}
 			d.edges.Add(int(codes[0]), int(codes[1]))
 		}
-		d.directed = gjson.GetBytes(text, "directed").Bool()
 		return nil
 	})
 }

@@ -24,12 +24,8 @@ func (r *Reader) Heading() *table.Heading {
 // passHeading takes that of the current input, which is nil if it has none, and checks it against the one before.
 func (r *Reader) passHeading(own *table.Heading) (err error) {
 	positions := slices.DeleteFunc(r.options.members(), func(ref string) bool { return position(ref) < 0 })
-	var earlier *table.Heading
-	// Names need no check, and so no wait for the inputs before.
-	if own == nil || len(positions) > 0 {
-		earlier = r.Heading()
-	}
-	r.heading, r.before = cmp.Or(own, earlier), nil
+	earlier := r.Heading()
+	r.heading = cmp.Or(own, earlier)
 	if r.after != nil {
 		r.after <- r.heading
 		r.after = nil

@@ -55,6 +55,11 @@ func (o Options) savedNumbering() numbering {
 			n.first, n.last = min(n.first, number), max(n.last, number)
 		}
 	}
+	return n
+}
+
+// withSavedMeans adds the model's means, if it has one for each of n's features.
+func (o Options) withSavedMeans(n numbering) numbering {
 	if o.Model != nil && o.Model.Fill != nil && o.Model.Origin == nil && !o.transforms() && n.last-n.first+1 == o.Match.Cols {
 		n.means = append(make([]float64, n.first), o.Model.Fill...)
 	}
@@ -63,19 +68,20 @@ func (o Options) savedNumbering() numbering {
 
 // isOneAbove reports whether n, which has no feature 0, seems to count from 1 where other counts from 0. Three signs tell,
 // and it takes two: other has a feature 0, n reaches just one feature further, and the means fit far better that way.
-// Means that fit far better as they are rule it out.
-func (n numbering) isOneAbove(other numbering) bool {
+// Means that fit far better as they are rule it out. Without either, the answer is no, and not sure.
+func (n numbering) isOneAbove(other numbering) (above, sure bool) {
 	if n.first == 0 {
-		return false
+		return false, true
 	}
 	hasZero, further := other.first == 0, n.last == other.last+1
 	if len(n.means) > 0 && len(other.means) > 0 {
 		asTheyAre, moved := squaredGap(n.means, other.means), squaredGap(n.means[1:], other.means)
 		if max(asTheyAre, moved) > clearFit*min(asTheyAre, moved) {
-			return moved < asTheyAre && (hasZero || further)
+			above = moved < asTheyAre && (hasZero || further)
+			return above, above || asTheyAre < moved
 		}
 	}
-	return hasZero && further
+	return hasZero && further, hasZero && further
 }
 
 // squaredGap takes the shorter vector to go on in zeros.
@@ -107,12 +113,16 @@ func (r *Reader) alignFeatures(ctx context.Context) error {
 	}
 	if r.options.Match.Names == nil {
 		last = max(last, first+r.options.Match.Cols-1)
+		// Saved columns with no names are taken for the features from the first on.
+		if cols := r.options.Match.Cols; cols > 0 {
+			saved = numbering{first: first, last: first + cols - 1}
+		}
 	}
 	if err := limit.Memory(bytesPerColumn*float64(last), "a matrix of "+strconv.Itoa(last)+" features"); err != nil {
 		return r.inputs[0].src.Errorf(0, "%w", err)
 	}
 	if len(r.options.Renumber) == 0 && (len(files) > 1 || saved.last >= 0) {
-		if err := checkNumbering(files, own, saved); err != nil {
+		if err := r.checkNumbering(files, own, r.options.withSavedMeans(saved)); err != nil {
 			return err
 		}
 	}
@@ -162,24 +172,40 @@ func (r *Reader) openFeatureFiles(ctx context.Context) (files []*inMemory, err e
 }
 
 // checkNumbering refuses files that seem to be off by one from the saved file or, with none, from the first that has a feature 0.
-func checkNumbering(files []*inMemory, own []numbering, base numbering) error {
+func (r *Reader) checkNumbering(files []*inMemory, own []numbering, base numbering) error {
 	baseName := "the saved file"
 	if base.last < 0 {
 		at := max(slices.IndexFunc(own, func(n numbering) bool { return n.first == 0 }), 0)
 		base, baseName = own[at].withMeans(files[at].features.Values), files[at].src.Name
 	}
-	steps, odd := slices.Repeat([]string{"0"}, len(files)), -1
+	steps, odd, unsure := slices.Repeat([]string{"0"}, len(files)), -1, -1
 	for i, l := range slices.Backward(files) {
-		if n := own[i].withMeans(l.features.Values); n.isOneAbove(base) {
+		n := own[i].withMeans(l.features.Values)
+		above, sureAbove := n.isOneAbove(base)
+		switch below, sureBelow := base.isOneAbove(n); {
+		case above:
 			steps[i], odd = "-1", i
-		} else if base.isOneAbove(n) {
+		case below:
 			steps[i], odd = "1", i
+		case !sureAbove || !sureBelow:
+			unsure = i
 		}
 	}
 	if odd < 0 {
+		if unsure >= 0 {
+			r.note(files[unsure].src.Noticef("too little shows whether its features count from 0 or from 1, so they were taken to be numbered as in %s; Options.Renumber settles it", baseName))
+		}
 		return nil
 	}
 	counts := map[string]string{"-1": "1, and those of " + baseName + " from 0", "1": "0, and those of " + baseName + " from 1"}[steps[odd]]
 	return files[odd].src.Errorf(0, `its features seem to count from %s; give Options{Renumber: %q} if so, or Options{Renumber: "0"} if a number means the same in both`,
 		counts, strings.Join(steps, ","))
+}
+
+// featureNotices are for a LIBSVM file that follows an input of another format, and so has not been aligned.
+func (l *inMemory) featureNotices() []string {
+	if l.features == nil || l.names != nil || numberingOf(l.features.Values).first == 0 {
+		return nil
+	}
+	return []string{l.src.Noticef("has no feature 0, but was taken to count from 0; if it counts from 1, give it before the other inputs")}
 }

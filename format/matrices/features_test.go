@@ -29,6 +29,9 @@ func TestLIBSVMFromZeroAndFromOne(t *testing.T) {
 		{"a model from 1", options{Match: savedFromOne}, []string{"a.svm", fromZero}, `count from 0, and those of the saved file from 1; give Options{Renumber: "1"}`},
 		{"raised for it", options{Match: savedFromOne, Renumber: []int{1}}, []string{"a.svm", fromZero}, "[1 2 3] [[5 1 9]]"},
 		{"neither has a 0", options{Match: savedFromOne, Model: &matrices.Model{Fill: []float64{0.5, 1, 9}}}, []string{"a.svm", "1 1:1 2:9\n"}, `Renumber: "1"`},
+		{"a model with no names", options{Match: matrices.Schema{Cols: 3}, Model: &matrices.Model{Fill: []float64{0.5, 1, 9}}}, []string{"a.svm", "1 1:1 2:9\n"}, `Renumber: "1"`},
+		{"no means to go by", options{Match: savedFromOne}, []string{"a.svm", "1 1:1 2:9\n"}, "too little shows whether"},
+		{"after another format", options{}, []string{"a.csv", "5,1,9\n", "b.svm", "1 1:1 2:9\n"}, "was taken to count from 0"},
 		{"an unusual row", options{Match: savedFromOne, Model: &matrices.Model{Fill: []float64{0.1, 1, 0}}}, []string{"a.svm", "1 3:1\n"}, "[[0 0 1]]"},
 	})
 }

@@ -37,7 +37,7 @@ func openMatrixMarket(src *source.Source) (decoder, error) {
 	return &inMemory{src: src, values: m, reading: &reading}, nil
 }
 
-func (l *inMemory) notices() []string { return l.notes }
+func (l *inMemory) notices() []string { return append(l.featureNotices(), l.notes...) }
 
 func (l *inMemory) layout() layout {
 	shape := layout{

@@ -17,6 +17,12 @@ func (t *Table) chooseDelimiter(head []byte) sample {
 	if t.options.Delimiter != 0 {
 		return read(t.options.Delimiter)
 	}
+	// A part with no header shows little, so the delimiter of the table before it is kept if it gives as many columns.
+	if h := t.earlier(); h != nil && h.isText && h.delimiter != Blanks && len(h.Columns) > 1 {
+		if s := read(h.delimiter); s.width == len(h.Columns) && s.regular == len(s.records) {
+			return s
+		}
+	}
 	expected, named := byte('\t'), t.named() != nil
 	if t.named() == format.CSV {
 		expected = ','

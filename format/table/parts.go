@@ -15,7 +15,8 @@ type Heading struct {
 	Name    string
 	Columns []string
 
-	sample [][]string
+	sample    [][]string
+	delimiter byte
 	// isText is false for a format such as Parquet, which no text continues.
 	isText, doubtful bool
 }
@@ -25,7 +26,7 @@ func (t *Table) Heading() *Heading {
 	if !t.HasHeader {
 		return nil
 	}
-	return &Heading{t.src.Name, t.Columns, t.Sample, true, t.doubtful != nil}
+	return &Heading{t.src.Name, t.Columns, t.Sample, t.Delimiter(), true, t.doubtful != nil}
 }
 
 func judgeRow(row []string, below [][]string) headerVerdict {
@@ -48,13 +49,31 @@ func (t *Table) continued(s sample, first int) (*Heading, error) {
 		return nil, nil
 	}
 	// The earlier rows count too, since the last part may have a single one.
-	switch verdict := judgeRow(row, slices.Concat(s.below(first), h.sample)); {
-	case verdict == isData:
+	below := slices.Concat(s.below(first), h.sample)
+	switch verdict := judgeRow(row, below); {
+	case verdict == isData || !told && sharesAValue(row, below):
 		return h, nil
 	case verdict == isHeader || told || h.doubtful:
 		return nil, nil
 	}
 	return nil, t.src.Errorf(t.lineOf(r), "%s could be a header or one more row of %s; if it is a row, put that file's header above it, and otherwise give Options{Header: HeaderPresent}", r, h.Name)
+}
+
+// sharesAValue reports whether a row has a word that comes again in its column, and none above numbers.
+// That outweighs a cell that looks like a name, as Idaho's ID does.
+func sharesAValue(row []string, below [][]string) (shares bool) {
+	for column, cell := range row {
+		if !isText(cell) {
+			continue
+		}
+		if mostlyNumeric(below, column) {
+			return false
+		}
+		shares = shares || slices.ContainsFunc(below, func(other []string) bool {
+			return column < len(other) && other[column] == cell && !slices.Equal(other, row)
+		})
+	}
+	return shares
 }
 
 func (h *Heading) has(name string) bool {

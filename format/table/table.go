@@ -104,7 +104,7 @@ func Open(src *source.Source, options Options) (*Table, error) {
 }
 
 // OpenAfter is Open for one of several files. If it is as wide as an earlier table and starts with a row, it
-// continues that table and has its columns. earlier returns nil if there is none, and is called as late as can be.
+// continues that table and has its columns. earlier returns nil if there is none.
 func OpenAfter(src *source.Source, options Options, earlier func() *Heading) (*Table, error) {
 	head, err := peekHead(src)
 	if err != nil {

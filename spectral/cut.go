@@ -194,6 +194,8 @@ func (l *laplacian) cutAlong(ctx context.Context, pairs eigen.Result, options Cu
 	vectors, repeats := l.sweepVectors(pairs)
 	if options.Vector != nil {
 		vectors[0] = options.Vector
+	} else if !options.improves() {
+		restoreTies(vectors[0])
 	}
 	if !options.improves() {
 		seen.sweep(vectors[:1], options.Trace)

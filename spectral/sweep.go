@@ -107,6 +107,15 @@ func cutChanges(g *graph.Graph, values []float64) []compensated.Sum {
 	return changes
 }
 
+// restoreTies rounds off a computed vector's last bits, so that vertices which a symmetry makes equal
+// are swept in the same order on any processor.
+func restoreTies(values []float64) {
+	for v, value := range values {
+		fraction, exponent := math.Frexp(value)
+		values[v] = math.Ldexp(math.Round(math.Ldexp(fraction, tieBits)), exponent-tieBits)
+	}
+}
+
 // quantize maps values, in order, to buckets below count.
 func quantize(values []float64, count int) []int32 {
 	// Halves cannot overflow when subtracted.

@@ -97,6 +97,8 @@ const (
 const (
 	// Up to thoroughEdges, time hardly matters: thoroughVectors more eigenvectors are swept, and every cut is refined.
 	thoroughEdges, thoroughVectors = 100_000, 6
+	// Values that agree in tieBits, about eleven digits, are a tie in a classical sweep.
+	tieBits = 36
 	// Trying every set of exhaustiveVertices takes about a millisecond.
 	exhaustiveVertices = 16
 	// Eigenvalues within repeatRatio of λ₂ count as copies of it, whose eigenvectors may be mixed.

@@ -52,19 +52,21 @@ func answerDistinct(s *Summary, o Options, result *Result) (err error) {
 		s.traceOutcome(o.Trace)
 		result.Distinct = s.countKeys()
 	case p.Method == Linear:
-		result.Groups, err = listGroups(s, func(l *distinct.Linear, g *Group) (float64, error) {
+		result.Groups, err = listGroups(s, distinctOf, func(l *distinct.Linear, g *Group) error {
 			g.Items, g.Distinct = l.Items(), l.Estimate()
-			return g.Distinct.Value, nil
+			return nil
 		})
 	default:
-		result.Groups, err = listGroups(s, func(t *distinct.Theta, g *Group) (float64, error) {
+		result.Groups, err = listGroups(s, distinctOf, func(t *distinct.Theta, g *Group) error {
 			g.Items, _ = t.Items()
 			g.Distinct = t.Estimate()
-			return g.Distinct.Value, nil
+			return nil
 		})
 	}
 	return err
 }
+
+func distinctOf(g *Group) float64 { return g.Distinct.Value }
 
 // countKeys returns the estimate of the first part, which must be a sketch of package distinct.
 func (s *Summary) countKeys() bound.Estimate {

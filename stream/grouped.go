@@ -130,10 +130,17 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 func (g *grouped[S]) addToShard(index int, round []*keys.Batch, w *workspace) error {
 	s := &g.shards[index]
 	w.waiting = w.waiting[:0]
+	runs := 0
+	for i := range round {
+		runs += int(g.layouts[i].shards[index+1] - g.layouts[i].shards[index])
+	}
+	warm := s.warmAll(runs)
 	for i, b := range round {
 		layout := &g.layouts[i]
 		first, end := int(layout.shards[index]), int(layout.shards[index+1])
-		s.warm(b.Groups.Fingerprints[first:end])
+		if !warm {
+			s.warm(b.Groups.Fingerprints[first:end])
+		}
 		for run := first; run < end; run++ {
 			member, err := s.find(b.Groups.At(run), b.Groups.Fingerprints[run])
 			if err != nil {

@@ -209,19 +209,13 @@ func TestGroupsSortAsAComparisonWould(t *testing.T) {
 			rank uint64
 			name string
 		}
-		var (
-			list  []ranked
-			ranks []uint64
-		)
+		var list []ranked
 		for _, name := range slices.Sorted(maps.Keys(set)) {
 			list = append(list, ranked{random.Uint64N(2) << 40, name})
 		}
 		random.Shuffle(count, func(i, j int) { list[i], list[j] = list[j], list[i] })
-		for _, item := range list {
-			ranks = append(ranks, item.rank)
-		}
 		want := slices.SortedFunc(slices.Values(list), func(a, b ranked) int { return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.name, b.name)) })
-		permute(list, sortedOrder(count, [][]uint64{ranks}, func(i uint32) []byte { return []byte(list[i].name) }))
+		permute(list, sortedOrder(count, []rank{func(i uint32) uint64 { return list[i].rank }}, func(i uint32) []byte { return []byte(list[i].name) }))
 		if !slices.Equal(list, want) {
 			t.Errorf("%d groups are out of order", count)
 		}

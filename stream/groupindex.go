@@ -52,6 +52,20 @@ func (x *groupIndex) warm(hashes []uint64) {
 	x.warmed = sum
 }
 
+// warmAll reads the whole table in order, if that is quicker than to fetch the slots of so many names.
+func (x *groupIndex) warmAll(names int) (done bool) {
+	const slotsPerLine = 8
+	if len(x.slots) < warmFromSlots || len(x.slots) > names*linesPerMiss*slotsPerLine {
+		return false
+	}
+	sum := uint64(0)
+	for i := 0; i < len(x.slots); i += slotsPerLine {
+		sum += x.slots[i]
+	}
+	x.warmed = sum
+	return true
+}
+
 // find returns a group, which it adds if need be. The pointer is valid until the next call.
 func (x *groupIndex) find(name []byte, hash uint64) (*group, error) {
 	if slotsPerGroup*len(x.groups) >= len(x.slots) {

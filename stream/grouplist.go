@@ -30,12 +30,12 @@ type Leaders struct {
 	Total int64
 }
 
-// listGroups answers for each group, in parallel. describe sets all but the key, and returns a size
-// that is not negative. The groups are in order of time if they have one, and then the largest come first.
-func listGroups[S groupable[S]](s *Summary, describe func(S, *Group) (size float64, err error)) ([]Group, error) {
+// listGroups answers for each group, in parallel. describe sets all but the key. The groups are in order
+// of time if they have one, and then the largest come first, by a size that is not negative.
+func listGroups[S groupable[S]](s *Summary, size func(*Group) float64, describe func(S, *Group) error) ([]Group, error) {
 	g := find[*grouped[S]](s)
 	ids := g.ids()
-	list, sizes := hugepage.Make[Group](len(ids)), hugepage.Make[uint64](len(ids))
+	list := hugepage.Make[Group](len(ids))
 	grain := max(len(ids)/answerTasks, 1)
 	errs := make([]error, parallel.Pieces(len(ids), grain))
 	parallel.ForWith(len(errs), g.newViewer, func(v *viewer[S], task int) {
@@ -43,16 +43,14 @@ func listGroups[S groupable[S]](s *Summary, describe func(S, *Group) (size float
 		errs[task] = v.each(ids[at:min(at+grain, len(ids))], func(name []byte, sketch S) error {
 			// A name is never changed, and a shard's names only grow at their end.
 			list[at].Key = unsafe.String(unsafe.SliceData(name), len(name))
-			size, err := describe(sketch, &list[at])
-			sizes[at] = ^math.Float64bits(size)
 			at++
-			return err
+			return describe(sketch, &list[at-1])
 		})
 	})
 	if err := cmp.Or(errs...); err != nil {
 		return nil, err
 	}
-	ranks := append(newCalendar(s.origin.By, s.filter).ranks(list), sizes)
+	ranks := append(newCalendar(s.origin.By, s.filter).ranks(list), func(i uint32) uint64 { return ^math.Float64bits(size(&list[i])) })
 	permute(list, sortedOrder(len(ids), ranks, func(i uint32) []byte { return g.name(ids[i]) }))
 	return list, nil
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/circa/circa/internal/parallel"
 )
 
-// sortedOrder returns 0 to n − 1 in ascending order of each list of ranks in turn, and then of the names, which must differ.
-func sortedOrder(n int, ranks [][]uint64, name func(uint32) []byte) []uint32 {
+// sortedOrder returns 0 to n − 1 in ascending order of each rank in turn, and then of the names, which must differ.
+func sortedOrder(n int, ranks []rank, name func(uint32) []byte) []uint32 {
 	items := hugepage.Make[sortItem](n)
 	parallel.Ranges(n, sortedPerTask, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
@@ -30,6 +30,9 @@ func sortedOrder(n int, ranks [][]uint64, name func(uint32) []byte) []uint32 {
 	return order
 }
 
+// rank gives each item a word to be sorted by.
+type rank func(item uint32) uint64
+
 // sortItem has its word in bytes, so that it takes 12 and not 16.
 type sortItem struct {
 	bytes [8]byte
@@ -39,7 +42,7 @@ type sortItem struct {
 func (i *sortItem) word() uint64 { return le.Uint64(i.bytes[:]) }
 
 type sorter struct {
-	ranks [][]uint64
+	ranks []rank
 	name  func(uint32) []byte
 }
 
@@ -47,7 +50,7 @@ type sorter struct {
 // name comes before those that it starts.
 func (s sorter) word(index uint32, depth int) uint64 {
 	if depth < len(s.ranks) {
-		return s.ranks[depth][index]
+		return s.ranks[depth](index)
 	}
 	const step = 7
 	var word [step + 1]byte

@@ -122,10 +122,11 @@ func answerQuantilesByGroup(s *Summary, qs []float64, values valueKind, result *
 	if err := limit.Block(float64(count)*float64(each), fmt.Sprintf("listing the quantiles of %d groups", count)); err != nil {
 		return err
 	}
-	result.Groups, err = listGroups(s, func(sketch *quantile.Sketch, g *Group) (size float64, err error) {
+	itemsOf := func(g *Group) float64 { return float64(g.Items) }
+	result.Groups, err = listGroups(s, itemsOf, func(sketch *quantile.Sketch, g *Group) (err error) {
 		g.Items = sketch.Items()
 		g.Distribution, err = values.distribution(sketch, qs)
-		return float64(g.Items), err
+		return err
 	})
 	// Rows that count no times make no group, though rows with no value do.
 	result.Groups = slices.DeleteFunc(result.Groups, func(g Group) bool { return g.Weight == 0 && g.Items > 0 })

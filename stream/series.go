@@ -7,7 +7,6 @@ import (
 
 	"github.com/circa/circa/format/keys"
 	"github.com/circa/circa/format/times"
-	"github.com/circa/circa/internal/parallel"
 )
 
 // Period describes the buckets of time that a result's groups are by. It is zero if they are not.
@@ -79,20 +78,15 @@ func (c calendar) place(key string) (cells []string, start time.Time, ok bool) {
 	return cells, start, err == nil
 }
 
-// ranks returns a list of words that put the groups in time order, or no list if they have no time.
-// Rows that had none come last.
-func (c calendar) ranks(groups []Group) [][]uint64 {
+// ranks returns one that puts the groups in time order, or none if they have no time. Rows that had none come last.
+func (c calendar) ranks(groups []Group) []rank {
 	if c.Unit == "" {
 		return nil
 	}
-	ranks := make([]uint64, len(groups))
-	parallel.Ranges(len(groups), sortedPerTask, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			ranks[i] = math.MaxUint64
-			if _, start, ok := c.place(groups[i].Key); ok {
-				ranks[i] = uint64(start.Unix()) ^ 1<<63
-			}
+	return []rank{func(i uint32) uint64 {
+		if _, start, ok := c.place(groups[i].Key); ok {
+			return uint64(start.Unix()) ^ 1<<63
 		}
-	})
-	return [][]uint64{ranks}
+		return math.MaxUint64
+	}}
 }

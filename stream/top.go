@@ -142,16 +142,17 @@ func spellKeys(top []frequency.KeyCount, keyType keys.Type) {
 func answerTopByGroup(s *Summary, o Options, result *Result) (err error) {
 	k := cmp.Or(o.K, DefaultTopK)
 	var listed atomic.Int64
-	result.Groups, err = listGroups(s, func(m *frequency.MisraGries, g *Group) (float64, error) {
+	totalOf := func(g *Group) float64 { return float64(g.Total) }
+	result.Groups, err = listGroups(s, totalOf, func(m *frequency.MisraGries, g *Group) error {
 		// The memory is checked each time that the lists have grown by bytesPerCheck.
 		if need := int64(m.TopBytes(k)); listed.Add(need)%bytesPerCheck < need {
 			if err := limit.More(float64(need), "ranking the keys"); err != nil {
-				return 0, err
+				return err
 			}
 		}
 		g.Items, g.Leaders = m.Items(), &Leaders{m.Top(k), m.Total()}
 		spellKeys(g.Top, s.keyType(o))
-		return float64(g.Total), nil
+		return nil
 	})
 	var total sketch.Totals
 	short := 0

@@ -45,6 +45,8 @@ const (
 	slotsPerGroup = 2
 	// warmFromSlots is the size from which the shards' tables together outgrow a core's cache.
 	warmFromSlots = 1 << 10
+	// linesPerMiss cache lines are read in order in the time of one scattered read.
+	linesPerMiss = 6
 	// bytesPerCheck is how much is merged or listed between two checks of the memory left.
 	bytesPerCheck = 1 << 20
 	// answerTasks is how many pieces the groups are answered in: enough that a few large groups do not hold up one thread.

@@ -34,13 +34,16 @@ type Writer struct {
 	parquet   *parquetWriter // nil for text
 }
 
+// WriterBuffer is the size from which a bufio.Writer that is given to NewWriter serves as its buffer.
+const WriterBuffer = 64 << 10
+
 // NewWriter starts a table in the format "csv", "tsv", "jsonl" or "parquet".
 func NewWriter(w io.Writer, format string, columns []string) (*Writer, error) {
 	delimiter, ok := map[string]byte{"csv": ',', "tsv": '\t', "jsonl": 0, "ndjson": 0, "parquet": 0}[format]
 	if !ok {
 		return nil, fmt.Errorf("a table cannot be written as %q; the formats are csv, tsv, jsonl and parquet", format)
 	}
-	writer := &Writer{out: bufio.NewWriterSize(w, 64<<10), delimiter: delimiter, columns: columns}
+	writer := &Writer{out: bufio.NewWriterSize(w, WriterBuffer), delimiter: delimiter, columns: columns}
 	if format == "parquet" {
 		writer.parquet = newParquetWriter(writer.out, columns)
 	}
@@ -126,8 +129,12 @@ func (w *Writer) Int(value int64) {
 		w.nextColumn().addBits(intKind, uint64(value))
 		return
 	}
-	w.startCell()
-	w.row = strconv.AppendInt(w.row, value, 10)
+	// Most counts of small groups are one digit, which needs no call.
+	if w.startCell(); uint64(value) < 10 {
+		w.row = append(w.row, byte('0'+value))
+	} else {
+		w.row = strconv.AppendInt(w.row, value, 10)
+	}
 }
 
 // Float adds a number, with the fewest digits that give back a float of this many bits (32 or 64).

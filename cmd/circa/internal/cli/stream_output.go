@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -70,12 +71,19 @@ func (r *run) writeListing(path string, list listing) error {
 	type piece struct {
 		lo, hi, neutralized int
 		text                bytes.Buffer
+		// buffer is kept, since a writer would otherwise make its own for each piece.
+		buffer *bufio.Writer
+	}
+	newPiece := func() *piece {
+		p := new(piece)
+		p.buffer = bufio.NewWriterSize(&p.text, table.WriterBuffer)
+		return p
 	}
 	raw := r.raw()
 	// spell makes a whole table of a piece, so only the first keeps its header.
 	spell := func(p *piece) error {
 		p.text.Reset()
-		w, err := table.NewWriter(&p.text, format, list.columns)
+		w, err := table.NewWriter(p.buffer, format, list.columns)
 		if err != nil {
 			return err
 		}
@@ -84,14 +92,14 @@ func (r *run) writeListing(path string, list listing) error {
 		p.neutralized = w.Neutralized
 		return err
 	}
-	var header piece
+	header := newPiece()
 	file, err := r.create(path)
-	if err := cmp.Or(err, spell(&header)); err != nil {
+	if err := cmp.Or(err, spell(header)); err != nil {
 		return err
 	}
 	next, neutralized := 0, 0
 	err = parallel.Pipeline[*piece]{
-		NewSlot: func() *piece { return new(piece) },
+		NewSlot: newPiece,
 		Fetch: func(p *piece) error {
 			if p.lo, p.hi = next, min(next+itemsPerPiece, list.items); p.lo == p.hi {
 				return io.EOF

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 
@@ -34,6 +35,9 @@ func (f *streamFlags) action(call streamCall) action {
 // by default as much again would be left to fill with garbage.
 const groupGCPercent = 30
 
+// groupBallast is never touched, and so takes no memory. It spares a small heap dozens of such runs as it grows.
+const groupBallast = 32 << 20
+
 func (f *streamFlags) run(r *run, call streamCall, inputs []stream.Input) (*report.Answer, error) {
 	if f.keysFile == source.Stdin && slices.Contains(r.files(), source.Stdin) {
 		return nil, usagef("--keys and the data cannot both be standard input")
@@ -58,6 +62,7 @@ func (f *streamFlags) run(r *run, call streamCall, inputs []stream.Input) (*repo
 	}
 	if len(options.By) > 0 || hasSavedInput(r) {
 		debug.SetGCPercent(groupGCPercent)
+		defer runtime.KeepAlive(make([]byte, groupBallast))
 	}
 	r.answersInterrupt.Store(true)
 	result, err := call(r.ctx, inputs, options)

@@ -18,6 +18,7 @@ import (
 	"github.com/circa/circa/format/keys"
 	"github.com/circa/circa/format/source"
 	"github.com/circa/circa/format/table"
+	"github.com/circa/circa/internal/limit"
 	"github.com/circa/circa/internal/parallel"
 )
 
@@ -65,9 +66,8 @@ type lane struct {
 // scanAbreast gives the same summary, notices and failure as reading the inputs in turn.
 func (r *reading) scanAbreast(ctx context.Context, inputs []Input) error {
 	// Each file leaves its buffers behind, and beside a small summary the collector would run after every few.
-	// This memory is never touched: it only lets about as much garbage gather between runs.
 	const garbagePerFile, mostGarbage = 128 << 10, 32 << 20
-	defer runtime.KeepAlive(make([]byte, min(len(inputs)*garbagePerFile, mostGarbage)))
+	defer runtime.KeepAlive(limit.Ballast(min(len(inputs)*garbagePerFile, mostGarbage)))
 	lanes := make([]lane, len(inputs)+1)
 	for i := range lanes {
 		lanes[i].ctx, lanes[i].cancel = context.WithCancel(ctx)

@@ -51,6 +51,13 @@ func TellCollector() {
 	}
 }
 
+// Ballast returns memory to keep alive and never touch, which lets as much more garbage gather between collections.
+// It counts against a limit all the same, so it is at most a small share of that.
+func Ballast(size int) []byte {
+	const mostShare = 1.0 / 64
+	return make([]byte, int(min(float64(size), mostShare*allowed())))
+}
+
 func allowed() float64 {
 	if chosen := debug.SetMemoryLimit(-1); chosen != collectorLimit.Load() {
 		return min(systemLimit(), float64(chosen))

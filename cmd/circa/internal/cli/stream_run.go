@@ -35,7 +35,7 @@ func (f *streamFlags) action(call streamCall) action {
 // by default as much again would be left to fill with garbage.
 const groupGCPercent = 30
 
-// groupBallast is never touched, and so takes no memory. It spares a small heap dozens of such runs as it grows.
+// groupBallast spares a small heap dozens of such runs as it grows.
 const groupBallast = 32 << 20
 
 func (f *streamFlags) run(r *run, call streamCall, inputs []stream.Input) (*report.Answer, error) {
@@ -62,7 +62,7 @@ func (f *streamFlags) run(r *run, call streamCall, inputs []stream.Input) (*repo
 	}
 	if len(options.By) > 0 || hasSavedInput(r) {
 		debug.SetGCPercent(groupGCPercent)
-		defer runtime.KeepAlive(make([]byte, groupBallast))
+		defer runtime.KeepAlive(limit.Ballast(groupBallast))
 	}
 	r.answersInterrupt.Store(true)
 	result, err := call(r.ctx, inputs, options)

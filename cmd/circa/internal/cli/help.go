@@ -17,7 +17,7 @@ var flagSections = []struct {
 	names []string
 }{
 	{"Input", []string{
-		"columns", "columns-b", "fields", "drop", "source", "target", "weight", "unweighted", "signed", "key-type", "where", "tz", "missing", "triples", "repeats", "array",
+		"columns", "columns-b", "fields", "drop", "source", "target", "weight", "unweighted", "signed", "key-type", "where", "tz", "missing", "triples", "repeats", "array", "renumber",
 		"transpose", "normalize", "log1p", "symmetrize", "bipartite", "names", "largest-component", "format", "log-format",
 		"header", "no-header", "delimiter", "decimal", "quote", "comment", "skip-bad",
 	}},

@@ -67,11 +67,24 @@ func (s *Summary) addIntegers(part matrix.Matrix) matrix.Matrix {
 			w.run = count / 2
 			continue
 		}
-		addUpper(s.upper, w.gram)
+		w.addTo(s.upper)
 		addMoments(s, count, w.gram, w.sums)
 		rows = rows.Slice(count, rows.Rows, 0, rows.Cols)
 	}
 	return rows
+}
+
+// addTo adds the upper triangle of the Gram matrix to that of total.
+func (w *integerSums) addTo(total block) {
+	parallel.Ranges(total.Rows, sumTaskRows, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			from := w.gram.Row(i)[i:]
+			to := total.Row(i)[i:][:len(from)]
+			for j, x := range from {
+				to[j] += float64(x)
+			}
+		}
+	})
 }
 
 func (w *integerSums) exact() bool {

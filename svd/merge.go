@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/circa/circa/internal/escape"
+	"github.com/circa/circa/internal/kernel"
 	"github.com/circa/circa/matrix"
 )
 
@@ -104,7 +105,7 @@ func (s *Summary) Merge(other *Summary) error {
 	if other.rows > s.rows {
 		s.adopt(s.moved(origin, shift, inOrder(len(order))))
 	}
-	addUpper(s.upper, added.upper)
+	kernel.AddUpper(kernel.Matrix[float64](s.upper), kernel.Matrix[float64](added.upper))
 	floats.Add(s.sum, added.sum)
 	floats.Add(s.sumSq, added.sumSq)
 	for j := range order {

@@ -141,7 +141,7 @@ func (c sparseStorage[T]) gram(dst, total block, sums []float64) {
 			}
 		}
 	}
-	addUpper(total, dst)
+	kernel.AddUpper(kernel.Matrix[float64](total), kernel.Matrix[float64](dst))
 }
 
 // isVerySparse reports whether a is sparse enough that its own products beat the dense kernel's.

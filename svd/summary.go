@@ -7,8 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/circa/circa/internal/kernel"
-	"github.com/circa/circa/internal/parallel"
 	"github.com/circa/circa/matrix"
 	"github.com/circa/circa/progress"
 )
@@ -157,20 +155,4 @@ func addMoments[T matrix.Float](s *Summary, rows int, gram matrix.Dense[T], sums
 	}
 	// Subtracting the shift rounds each of the two factors once more.
 	s.rows, s.roundings = s.rows+rows, max(s.roundings, rows+2)+1
-}
-
-func addUpper[T matrix.Float](dst block, src matrix.Dense[T]) {
-	parallel.Ranges(src.Rows, sumTaskRows, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			from := src.Row(i)[i:]
-			to := dst.Row(i)[i:][:len(from)]
-			if double, ok := any(from).([]float64); ok {
-				kernel.Axpy(1, double, to)
-				continue
-			}
-			for j, x := range from {
-				to[j] += float64(x)
-			}
-		}
-	})
 }

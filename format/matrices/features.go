@@ -111,12 +111,10 @@ func (r *Reader) alignFeatures(ctx context.Context) error {
 		own[i] = numberingOf(l.features.Values)
 		first, last = min(first, own[i].first), max(last, own[i].last)
 	}
-	if r.options.Match.Names == nil {
-		last = max(last, first+r.options.Match.Cols-1)
+	if match := r.options.Match; match.Names == nil && match.Cols > 0 {
 		// Saved columns with no names are taken for the features from the first on.
-		if cols := r.options.Match.Cols; cols > 0 {
-			saved = numbering{first: first, last: first + cols - 1}
-		}
+		saved = numbering{first: first, last: first + match.Cols - 1}
+		last = max(last, saved.last)
 	}
 	if err := limit.Memory(bytesPerColumn*float64(last), "a matrix of "+strconv.Itoa(last)+" features"); err != nil {
 		return r.inputs[0].src.Errorf(0, "%w", err)

@@ -18,7 +18,7 @@ func (t *Table) chooseDelimiter(head []byte) sample {
 		return read(t.options.Delimiter)
 	}
 	// A part with no header shows little, so the delimiter of the table before it is kept if it gives as many columns.
-	if h := t.earlier(); h != nil && h.isText && h.delimiter != Blanks && len(h.Columns) > 1 {
+	if h := t.earlier(); h != nil && h.delimiter != 0 && h.delimiter != Blanks && len(h.Columns) > 1 {
 		if s := read(h.delimiter); s.width == len(h.Columns) && s.regular == len(s.records) {
 			return s
 		}

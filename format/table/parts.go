@@ -15,10 +15,10 @@ type Heading struct {
 	Name    string
 	Columns []string
 
-	sample    [][]string
+	sample [][]string
+	// delimiter is 0 for a format such as Parquet, which no text continues.
 	delimiter byte
-	// isText is false for a format such as Parquet, which no text continues.
-	isText, doubtful bool
+	doubtful  bool
 }
 
 // Heading is nil unless the table has a header of its own. It must be called before Scan.
@@ -26,7 +26,7 @@ func (t *Table) Heading() *Heading {
 	if !t.HasHeader {
 		return nil
 	}
-	return &Heading{t.src.Name, t.Columns, t.Sample, t.Delimiter(), true, t.doubtful != nil}
+	return &Heading{t.src.Name, t.Columns, t.Sample, t.Delimiter(), t.doubtful != nil}
 }
 
 func judgeRow(row []string, below [][]string) headerVerdict {
@@ -39,7 +39,7 @@ func judgeRow(row []string, below [][]string) headerVerdict {
 // continued returns the earlier table, if this file is as wide and the first record below any title is a row.
 func (t *Table) continued(s sample, first int) (*Heading, error) {
 	h, r := t.earlier(), s.records[first]
-	if h == nil || !h.isText || t.HeaderInComment || t.options.Header == HeaderAbsent || len(r.cells) < len(h.Columns) || s.usedWidth() > len(h.Columns) {
+	if h == nil || h.delimiter == 0 || t.HeaderInComment || t.options.Header == HeaderAbsent || len(r.cells) < len(h.Columns) || s.usedWidth() > len(h.Columns) {
 		return nil, nil
 	}
 	row, told := r.cells[:len(h.Columns)], t.options.Header == HeaderPresent

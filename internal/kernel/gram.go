@@ -16,6 +16,8 @@ const (
 	sharedBytes = 2 << 20
 	// A task packs packTaskRows whole rows, packedTogether at a time: few enough for the processor to prefetch each.
 	packTaskRows, packedTogether = 64, 16
+	// addTaskRows of a triangle repay handing them to a thread.
+	addTaskRows = 64
 )
 
 var sharedPanels = sync.Pool{New: func() any { return new([]float64) }}
@@ -31,7 +33,12 @@ func Gram[T, S Float](x Operand[S], c, total Matrix[T], sums []T) {
 	}
 	Gemm(1, Operand[T]{Matrix: Matrix[T]{1, x.Rows, x.Rows, slices.Repeat([]T{1}, x.Rows)}}, x, 0, row)
 	p.into(0, c, parallel.Workers())
-	total.addUpper(c, span{0, c.Rows}, span{0, c.Cols})
+	AddUpper(total, c)
+}
+
+// AddUpper adds the upper triangle of c to that of total, unless total is empty.
+func AddUpper[T Float](total, c Matrix[T]) {
+	parallel.Ranges(total.Rows, addTaskRows, func(lo, hi int) { total.addUpper(c, span{lo, hi}, span{0, c.Cols}) })
 }
 
 // addUpper adds some rows and columns of other, from the diagonal on, unless m is empty.

@@ -11,7 +11,6 @@ import (
 	"github.com/circa/circa/bound"
 	"github.com/circa/circa/cmd/circa/internal/plot"
 	"github.com/circa/circa/cmd/circa/internal/report"
-	"github.com/circa/circa/format/table"
 	"github.com/circa/circa/frequency"
 	"github.com/circa/circa/internal/escape"
 	"github.com/circa/circa/stream"
@@ -82,7 +81,7 @@ func describeProfile(a *report.Answer, result stream.Result) listing {
 	names := slices.Concat([]string{"name", "empty", "distinct"}, intervalColumns, []string{"min", "median", "median_low", "median_high", "max"})
 	return listing{names, len(result.Columns), func(w listWriter, lo, hi int) (err error) {
 		for i := lo; i < hi && err == nil; i++ {
-			err = writeColumn(w.Writer, result.Columns[i])
+			err = writeColumn(w, result.Columns[i])
 		}
 		return err
 	}}
@@ -96,20 +95,18 @@ func columnExtreme(e bound.Estimate) report.Value {
 	return report.InFull(e.Value)
 }
 
-func writeColumn(w *table.Writer, c stream.Column) error {
+func writeColumn(w listWriter, c stream.Column) error {
 	w.Text(c.Name)
 	w.Int(c.Empty)
-	for _, x := range [...]float64{c.Distinct.Value, c.Distinct.Low, c.Distinct.High, c.Distinct.Confidence} {
-		w.Float(x, 64)
-	}
-	w.Text(c.Distinct.Basis.String())
-	for _, x := range [...]float64{c.Min.Value, c.Median.Value, c.Median.Low, c.Median.High, c.Max.Value} {
-		if !c.Numeric {
-			x = math.NaN() // an empty cell
+	w.last = func() {
+		for _, x := range [...]float64{c.Min.Value, c.Median.Value, c.Median.Low, c.Median.High, c.Max.Value} {
+			if !c.Numeric {
+				x = math.NaN() // an empty cell
+			}
+			w.Float(x, 64)
 		}
-		w.Float(x, 64)
 	}
-	return w.EndRow()
+	return w.endWithEstimate(c.Distinct)
 }
 
 // commonest fits a column's top values on a line. It leaves out those that may occur only once.
